@@ -1,0 +1,36 @@
+"""Ancestral words, language distances and trees from CLDF wordlists.
+
+>>> import cldfasr
+>>> result = cldfasr.reconstruct(cldfasr.EXAMPLE, gold="Latin")
+>>> [state.cognateset for state in result.selected("root", "water")]
+['aqua']
+"""
+
+import importlib
+from pathlib import Path
+from typing import Any
+
+__version__ = "0.1.0"
+
+EXAMPLE = Path(__file__).parent / "example" / "romance.tsv"
+
+# Every run of cldfbench imports this package, so numpy, numba and LingPy load on first use.
+_MODULE_OF = {
+    "ASR": "wordlist",
+    "InputError": "errors",
+    "Reconstruction": "api.result",
+    "evaluate": "api.evaluate",
+    "reconstruct": "api.reconstruct",
+}
+__all__ = ["EXAMPLE"]
+__all__ += _MODULE_OF
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

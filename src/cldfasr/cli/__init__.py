@@ -1,0 +1,1 @@
+"""What the commands share. cldfbench takes every module in `commands` for a command."""

@@ -1,0 +1,1 @@
+"""The asr.* commands of cldfbench."""

@@ -1,0 +1,123 @@
+"""The Lexicon: a wordlist in memory, whatever file it came from."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Language:
+    id: str
+    name: str
+    glottocode: str = ""
+    # The other cells of its row. CLDF's own columns go by their usual names, such as Latitude.
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Concept:
+    id: str
+    name: str
+    concepticon_id: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class _Columns:
+    """A table of equally long arrays. Text is in object arrays, with "" for an empty cell."""
+
+    id: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, **{name: column[rows] for name, column in vars(self).items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Forms(_Columns):
+    language: np.ndarray  # index into Lexicon.languages
+    concept: np.ndarray  # index into Lexicon.concepts
+    form: np.ndarray
+    value: np.ndarray  # as the source gives it
+    segments: np.ndarray  # joined by spaces
+    loan: np.ndarray  # bool
+    comment: np.ndarray
+    source: np.ndarray  # references, joined by ";"
+
+
+@dataclass(frozen=True, eq=False)
+class Judgments(_Columns):
+    """A row says that a form belongs to a cognate set."""
+
+    form: np.ndarray  # index into Lexicon.forms
+    cognateset: np.ndarray
+    doubt: np.ndarray  # bool
+    segment_slice: np.ndarray  # joined by spaces
+    method: np.ndarray  # Lexibank's Cognate_Detection_Method
+    source: np.ndarray
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where data came from, for messages, provenance and credit."""
+
+    location: str  # as the user gave it
+    name: str
+    sha256: str = ""
+    files: tuple[str, ...] = ()  # the local files that were read
+    properties: Mapping[str, object] = field(default_factory=dict)  # of the CLDF metadata
+    bibliography: str = ""  # BibTeX
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    languages: list[Language]
+    concepts: list[Concept]
+    forms: Forms
+    judgments: Judgments
+    origin: Origin
+    root_forms: Mapping[str, str] = field(default_factory=dict)  # by cognate set
+
+    @property
+    def language_ids(self) -> list[str]:
+        return [language.id for language in self.languages]
+
+    def with_forms(self, keep: np.ndarray) -> "Lexicon":
+        """Only the forms marked true, with their judgments."""
+        judgments = self.judgments.take(keep[self.judgments.form])
+        judgments = replace(judgments, form=_positions(keep)[judgments.form])
+        return replace(self, forms=self.forms.take(keep), judgments=judgments)
+
+    def with_languages(self, ids: Collection[str]) -> "Lexicon":
+        languages, keep = _chosen(self.languages, ids)
+        rest = self.with_forms(keep[self.forms.language])
+        forms = replace(rest.forms, language=_positions(keep)[rest.forms.language])
+        return replace(rest, languages=languages, forms=forms)
+
+    def with_concepts(self, ids: Collection[str]) -> "Lexicon":
+        concepts, keep = _chosen(self.concepts, ids)
+        rest = self.with_forms(keep[self.forms.concept])
+        forms = replace(rest.forms, concept=_positions(keep)[rest.forms.concept])
+        return replace(rest, concepts=concepts, forms=forms)
+
+    def without_loans(self) -> "Lexicon":
+        return self.with_forms(~self.forms.loan)
+
+    def without_doubtful(self) -> "Lexicon":
+        return replace(self, judgments=self.judgments.take(~self.judgments.doubt))
+
+
+Entry = TypeVar("Entry", Language, Concept)
+
+
+def _chosen(entries: list[Entry], ids: Collection[str]) -> tuple[list[Entry], np.ndarray]:
+    wanted = set(ids)
+    keep = np.array([entry.id in wanted for entry in entries], dtype=bool)
+    return [entry for entry in entries if entry.id in wanted], keep
+
+
+def _positions(keep: np.ndarray) -> np.ndarray:
+    return np.cumsum(keep) - 1

@@ -1,0 +1,1 @@
+"""The likelihood of cognate characters on a tree."""

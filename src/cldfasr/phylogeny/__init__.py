@@ -1,0 +1,1 @@
+"""Making trees: joining, rooting, branch lengths."""

@@ -1,0 +1,34 @@
+"""Progress on standard error. Commands switch it on; Python callers see none."""
+
+import contextlib
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+_shown = False
+
+
+@contextlib.contextmanager
+def shown() -> Iterator[None]:
+    global _shown
+    before, _shown = _shown, True
+    try:
+        yield
+    finally:
+        _shown = before
+
+
+def announce(message: str) -> None:
+    if _shown:
+        tqdm.write(message, file=sys.stderr)
+
+
+def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    """Yield the items, with a bar on a terminal once a second has passed."""
+    if _shown and label:
+        items = tqdm(items, desc=label, total=total, delay=1, leave=False, disable=None, unit="")
+    return iter(items)

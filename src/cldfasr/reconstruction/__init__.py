@@ -1,0 +1,1 @@
+"""Methods that tell which classes an ancestor had, and their evaluation."""

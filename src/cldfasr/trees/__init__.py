@@ -1,0 +1,1 @@
+"""Trees as arrays: reading, matching tips to languages, summaries."""
