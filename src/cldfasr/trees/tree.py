@@ -7,7 +7,7 @@
 [2.0, 2.0, 0.0]
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -124,6 +124,16 @@ class Tree:
 
     def with_lengths(self, length: np.ndarray) -> "Tree":
         return replace(self, length=length)
+
+    def with_tips(self, parent_of: Mapping[str, int], length: float) -> "Tree":
+        """With new tips, given as label and parent node."""
+        return Tree.from_parents(
+            [*self.parent, *parent_of.values()],
+            [*self.length, *[length] * len(parent_of)],
+            [*self.labels, *parent_of],
+            self.rooted,
+            self.name,
+        )
 
     def pruned(self, tip_labels: Collection[str]) -> "Tree":
         """The tree of these tips alone. Nodes left with one child go, and their branches join."""

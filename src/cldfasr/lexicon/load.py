@@ -1,0 +1,123 @@
+"""Read a Lexicon from a path, URL or dataset ID, a pycldf Dataset, or a LingPy Wordlist.
+
+>>> from cldfasr import EXAMPLE
+>>> lexicon = load_lexicon(EXAMPLE)
+>>> lexicon.languages[0].name, lexicon.concepts[0].name
+('Latin', 'all')
+"""
+
+import hashlib
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pycldf
+from csvw.utils import is_url
+
+from cldfasr.datasets import Described, describing, fetch, located, unzipped
+from cldfasr.errors import InputError
+from cldfasr.lexicon.assemble import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, assemble
+from cldfasr.lexicon.model import Lexicon, Origin
+from cldfasr.tables import Table, decode, parse_typed
+
+# The last member stands for lingpy.Wordlist, which takes a second to import.
+Source: TypeAlias = str | Path | pycldf.Dataset | Lexicon | Any
+
+_CREDITS = ("dc:title", "dc:bibliographicCitation", "dc:license", "dcat:accessURL")
+_BESIDE_FORMS = {
+    "LanguageTable": ("languages.csv", "ID"),
+    "ParameterTable": ("parameters.csv", "ID"),
+    "CognateTable": ("cognates.csv", "Form_ID"),
+}
+
+
+def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
+    """`ref` names the column of cognate sets; by default a CognateTable or a usual column."""
+    if isinstance(source, Lexicon):
+        return source
+    if isinstance(source, pycldf.Dataset):
+        return _from_dataset(source, str(source.directory), ref)
+    if is_lingpy_wordlist(source):
+        return _from_wordlist(source, ref)
+    if not isinstance(source, str | Path):
+        raise InputError(
+            f"Cannot read a wordlist from a {type(source).__name__}. "
+            "Give a path, a pycldf Dataset or a LingPy Wordlist."
+        )
+    with located(source, "FormTable") as found:
+        if isinstance(found, str) and not is_url(found):
+            found = describing(Path(found), "FormTable") or found
+        if isinstance(found, str):
+            return _from_file(found, ref)
+        return _from_dataset(found, str(source), ref)
+
+
+def is_lingpy_wordlist(source: object) -> bool:
+    return any(kind.__module__ == "lingpy.basic.wordlist" for kind in type(source).__mro__)
+
+
+def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Lexicon:
+    described = Described(dataset)
+    forms = described.table("FormTable")
+    if forms is None:
+        raise InputError(
+            f"{location} is a CLDF {dataset.module} without a FormTable. Give a Wordlist."
+        )
+
+    def origin() -> Origin:
+        properties = dataset.properties
+        bibliography = described.bibliography()
+        name = properties.get("rdf:ID") or _folder_name(str(dataset.directory))
+        credits = {key: properties[key] for key in _CREDITS if properties.get(key)}
+        digest = described.digest.hexdigest()
+        return Origin(location, name, digest, tuple(described.files), credits, bibliography)
+
+    return assemble(forms, described.table, origin, ref)
+
+
+def _from_file(location: str, ref: str | None) -> Lexicon:
+    """A bare forms.csv, with the usual tables beside it if they are there, or a LingPy file."""
+    path, digest, files = Path(location), hashlib.sha256(), []
+    is_bare_cldf = path.name == "forms.csv" and not is_url(location)
+
+    def text_of(file: str) -> str:
+        content = fetch(file)
+        digest.update(content)
+        files.append(file)
+        return decode(unzipped(content, file) if file.endswith(".zip") else content, file)
+
+    def table_of(component: str) -> Table | None:
+        if is_bare_cldf and component in _BESIDE_FORMS:
+            name, column = _BESIDE_FORMS[component]
+            if (file := path.with_name(name)).exists():
+                return parse_typed(text_of(str(file)), str(file), [[column]], column)
+        return None
+
+    def origin() -> Origin:
+        name = _folder_name(str(path.parent)) if is_bare_cldf else path.name.partition(".")[0]
+        return Origin(location, name, digest.hexdigest(), tuple(files))
+
+    expected = "Language_ID and Parameter_ID, or DOCULECT and CONCEPT"
+    forms = parse_typed(text_of(location), location, [LANGUAGE_COLUMNS, CONCEPT_COLUMNS], expected)
+    return assemble(forms, table_of, origin, ref)
+
+
+def _from_wordlist(wordlist: Any, ref: str | None) -> Lexicon:
+    def text(cell: object) -> str:
+        if isinstance(cell, list | tuple):
+            return " ".join(map(str, cell))
+        return "" if cell is None else str(cell)
+
+    keys = list(wordlist)
+    columns = [column for column in wordlist.columns if column != "id"]
+    indexes = [wordlist.header[column] for column in columns]
+    rows = [[str(key), *(text(wordlist[key][index]) for index in indexes)] for key in keys]
+    table = Table("The LingPy Wordlist", ["ID", *columns], rows, keys)
+    # Wordlist.from_cldf keeps CLDF's IDs beside the names, and LingPy goes by the names.
+    table.terms = {"doculect": "languageReference", "concept": "parameterReference"}
+    digest = hashlib.sha256(repr(rows).encode()).hexdigest()
+    return assemble(table, lambda _: None, lambda: Origin(table.name, "wordlist", digest), ref)
+
+
+def _folder_name(folder: str) -> str:
+    path = Path(folder) if is_url(folder) else Path(folder).resolve()
+    return (path.parent if path.name == "cldf" else path).name

@@ -1,0 +1,98 @@
+"""Root a tree: on an outgroup, at the midpoint, or where root-to-tip distances vary least.
+
+>>> from cldfasr.trees.newick import format_newick, parse_newick
+>>> format_newick(rooted_by_variance(parse_newick("(a:1,b:1,c:5);")))
+'(c:3,(a:1,b:1):2);'
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from cldfasr.trees.tree import Tree
+
+
+def rooted_on_branch(tree: Tree, node: int, height: float) -> Tree:
+    """Put the root on the branch above `node`, `height` away from it."""
+    parent, length = [*tree.parent.tolist(), -1], [*tree.length.tolist(), 0.0]
+    labels = [*tree.labels, ""]
+    below, above, span = len(tree), parent[node], length[node] - height
+    parent[node], length[node] = below, height
+    while above >= 0:
+        # Nodes on the way to the old root now head other clades, so their names no longer hold.
+        labels[above] = ""
+        next_above, next_span = parent[above], length[above]
+        parent[above], length[above] = below, span
+        below, above, span = above, next_above, next_span
+    turned = Tree.from_parents(parent, length, labels, rooted=True, name=tree.name)
+    return turned.pruned(tree.tip_labels)
+
+
+def rooted_on_outgroup(tree: Tree, outgroup: Collection[str]) -> Tree:
+    """Root on the branch that best parts the outgroup from the rest, at its least variance."""
+    wanted = set(outgroup)
+    is_outgroup = tree.is_tip & np.array([label in wanted for label in tree.labels])
+    outside, tips = tree.subtree_sums(is_outgroup), tree.subtree_sums(tree.is_tip)
+    misplaced = (outside[-1] - outside) + (tips - outside)
+    node = int(np.argmin(np.minimum(misplaced, tips[-1] - misplaced)[:-1]))
+    if tree.parent[node] == tree.root and tree.child_count[-1] == 2 and tree.rooted is not False:
+        return replace(tree, rooted=True)
+    height = _least_variances(tree)[0][node] if tree.has_lengths else tree.length[node] / 2
+    return rooted_on_branch(tree, node, height)
+
+
+def rooted_at_midpoint(tree: Tree) -> Tree:
+    """Root halfway along the longest path between two tips."""
+    farthest = tree.tips[np.argmax(tree.depths()[tree.tips])]
+    from_farthest = rooted_on_branch(tree, int(farthest), 0.0)
+    depth = from_farthest.depths()
+    node = from_farthest.tips[np.argmax(depth[from_farthest.tips])]
+    middle = depth[node] / 2
+    while depth[from_farthest.parent[node]] > middle:
+        node = from_farthest.parent[node]
+    return rooted_on_branch(from_farthest, int(node), depth[node] - middle)
+
+
+def rooted_by_variance(tree: Tree) -> Tree:
+    """Root where the distances to the tips vary least (Mai, Sayyari & Mirarab 2017). O(n)."""
+    height, variance = _least_variances(tree)
+    node = int(np.argmin(variance))
+    return rooted_on_branch(tree, node, height[node])
+
+
+def with_root_centred(tree: Tree) -> Tree:
+    """Slide a root with two children along their joint branch, to the least variance."""
+    if tree.child_count[-1] != 2:
+        return tree
+    height, variance = _least_variances(tree)
+    pair = np.array(tree.children[-1])
+    near, far = pair[np.argsort(variance[pair], kind="stable")]
+    length = tree.length.copy()
+    length[far] += length[near] - height[near]
+    length[near] = height[near]
+    return tree.with_lengths(length)
+
+
+def _least_variances(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
+    """For each branch: the best place for a root, as height above its node, and the variance."""
+    length, depth = tree.length[:-1], tree.depths()
+    tips_below = tree.subtree_sums(tree.is_tip)
+    total = tips_below[-1]
+    # Sums of the distances from a node: to the tips below it, and (all, squares) to every tip.
+    below = (tree.subtree_sums(depth * tree.is_tip) - tips_below * depth)[:-1]
+    balance = (total - 2 * tips_below)[:-1]
+
+    def down_from_root(at_root: float, steps: np.ndarray) -> np.ndarray:
+        return at_root + tree.with_lengths(np.append(steps, 0.0)).depths()[:-1]
+
+    all_tips = down_from_root(depth[tree.tips].sum(), balance * length)
+    slope = 2 * (2 * below - all_tips)
+    squares = down_from_root((depth[tree.tips] ** 2).sum(), -(slope + total * length) * length)
+    # At height x: sum = all_tips - balance * x, squares = squares + slope * x + total * x².
+    curvature = total - balance**2 / total
+    gradient = slope + 2 * all_tips * balance / total
+    best = np.divide(-gradient, 2 * curvature, out=np.zeros(len(length)), where=curvature > 0)
+    height = np.clip(best, 0, np.maximum(length, 0))
+    variance = squares - all_tips**2 / total + gradient * height + curvature * height**2
+    return height, variance / total

@@ -1,0 +1,146 @@
+"""Read trees from a file, a CLDF TreeTable or a Newick string."""
+
+import hashlib
+import re
+import urllib.parse
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pycldf
+from csvw.utils import is_url
+from pycldf.media import Mimetype, read_data_url
+
+from cldfasr.datasets import Described, fetch, located
+from cldfasr.errors import InputError, suggestion
+from cldfasr.lexicon.assemble import read_languages
+from cldfasr.lexicon.model import Language, Origin
+from cldfasr.tables import Table
+from cldfasr.trees.files import TreeText, split_trees
+
+# The last member stands for the tree objects of LingPy and of the newick package.
+TreeSpec: TypeAlias = str | Path | pycldf.Dataset | Any
+
+
+@dataclass(frozen=True)
+class TreeSource:
+    origin: Origin
+    trees: list[TreeText]
+    summary: TreeText | None = None  # where a TreeTable has one beside its sample
+    taxa: Sequence[Language] = ()  # what a tree dataset knows about its tips
+    unit: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def named(self, name: str) -> "TreeSource":
+        """Only the tree of this name; trees in Newick files are named 1, 2, ..."""
+        by_name = {tree.name: tree for tree in [*self.trees, self.summary] if tree}
+        if name not in by_name:
+            raise InputError(
+                f"{self.origin.location} has no tree {name!r}. {suggestion(name, by_name)}"
+            )
+        return replace(self, trees=[by_name[name]], summary=None)
+
+    def thinned(self, burnin: float = 0, max_trees: int | None = None) -> "TreeSource":
+        """Without the burn-in (a share below 1, else a number), and evenly thinned."""
+        if not burnin >= 0 or (max_trees is not None and max_trees < 1):
+            raise InputError("The burn-in cannot be negative, and at least one tree is needed.")
+        dropped = int(burnin * len(self.trees) if burnin < 1 else min(burnin, len(self.trees)))
+        trees = self.trees[dropped:]
+        if not trees:
+            raise InputError(
+                f"A burn-in of {burnin:g} leaves none of the {len(self.trees)} trees in "
+                f"{self.origin.location}. Give a smaller number, or a share such as 0.25."
+            )
+        return replace(self, trees=spread(trees, max_trees or len(trees)))
+
+
+def spread(items: Sequence, count: int) -> list:
+    """At most `count` items at even steps, ending with the last."""
+    count = min(count, len(items))
+    return [items[i] for i in (np.arange(1, count + 1) * len(items)) // count - 1]
+
+
+def read_trees(spec: TreeSpec) -> TreeSource:
+    if isinstance(spec, pycldf.Dataset):
+        return _from_dataset(spec, str(spec.directory))
+    if not isinstance(spec, str | Path):
+        spec = getattr(spec, "newick", None) or str(spec)
+    if isinstance(spec, str) and re.match(r"\s*(\[&[RUru]\]\s*)?\([^,]*,", spec):
+        return _from_content(spec.encode(), Origin("the Newick string", "tree"))
+    with located(spec, "TreeTable") as found:
+        if isinstance(found, str):
+            return _from_content(fetch(found), Origin(found, Path(found).stem, files=(found,)))
+        return _from_dataset(found, str(spec))
+
+
+def _from_content(content: bytes, origin: Origin) -> TreeSource:
+    trees, notes = split_trees(content, origin.location)
+    return TreeSource(
+        replace(origin, sha256=hashlib.sha256(content).hexdigest()), trees, notes=notes
+    )
+
+
+def _from_dataset(dataset: pycldf.Dataset, location: str) -> TreeSource:
+    described = Described(dataset)
+    table, media = described.table("TreeTable"), described.table("MediaTable")
+    if not table or not media:
+        raise InputError(f"{location} has no trees in a TreeTable. Give a tree file or dataset.")
+    texts = _listed_trees(described, table, media)
+    kinds = table.optional("Tree_Type", term="treeType")
+    sample = [text for text, kind in zip(texts, kinds, strict=True) if kind == "sample"]
+    others = [text for text, kind in zip(texts, kinds, strict=True) if kind != "sample"]
+    summary = others[0] if sample and len(others) == 1 else None
+    units = set(table.optional("Tree_Branch_Length_Unit", term="treeBranchLengthUnit"))
+    languages = described.table("LanguageTable")
+    citation = dataset.properties.get("dc:bibliographicCitation")
+    origin = Origin(
+        location,
+        dataset.properties.get("rdf:ID", "trees"),
+        described.digest.hexdigest(),
+        tuple(described.files),
+        {"dc:bibliographicCitation": citation} if citation else {},
+    )
+    taxa = read_languages(languages) if languages else ()
+    unit = units.pop() if len(units) == 1 else ""
+    return TreeSource(origin, sample if summary else texts, summary, taxa, unit)
+
+
+def _listed_trees(described: Described, table: Table, media: Table) -> list[TreeText]:
+    row_of_file = media.index(media.required("ID", term="id"))
+    references = table.required("Media_ID", term="mediaReference")
+    file_rows = table.resolve(references, row_of_file, "media file").tolist()
+    urls = media.optional("Download_URL", term="downloadUrl")
+    members = media.optional("Path_In_Zip", term="pathInZip")
+    in_file = {}
+    for row in dict.fromkeys(file_rows):
+        name, content = _media_content(described, urls[row])
+        in_file[row] = {tree.name: tree for tree in split_trees(content, name, members[row])[0]}
+    texts = []
+    names = table.required("Name", term="name")
+    rooted = table.optional("Tree_Is_Rooted", term="treeIsRooted")
+    for row, (name, file) in enumerate(zip(names, file_rows, strict=True)):
+        if name not in in_file[file]:
+            raise table.error(row, f"{urls[file]} has no tree named {name!r}. Correct the Name.")
+        flag = rooted[row].lower() in ("yes", "true", "1") if rooted[row] else None
+        texts.append(replace(in_file[file][name], rooted=flag))
+    return texts
+
+
+def _media_content(described: Described, url: str) -> tuple[str, bytes]:
+    parts = urllib.parse.urlparse(url)
+    if parts.scheme == "data":
+        content = read_data_url(parts, Mimetype("application/octet-stream"))
+        return "the tree in the MediaTable", content if isinstance(
+            content, bytes
+        ) else content.encode()
+    if not is_url(url):
+        folder, path = described.dataset.directory, parts.path.lstrip("/")
+        is_remote = is_url(str(folder))
+        url = (
+            urllib.parse.urljoin(folder, path)
+            if is_remote
+            else str(folder / urllib.parse.unquote(path))
+        )
+    return url, described.content(url)
