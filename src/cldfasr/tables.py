@@ -84,6 +84,19 @@ class Table:
             raise self.error(cells.index(""), f"{column} is empty. Fill it in, or delete the row.")
         return cells
 
+    def numbers(self, *names: str) -> list[float]:
+        """A filled column of numbers, with a decimal point or a decimal comma."""
+        numbers = []
+        for row, cell in enumerate(self.required(*names)):
+            if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+                remedy = f"Write {cell.replace(',', '')} or {cell.replace(',', '.')}."
+                raise self.error(row, f"the number {cell} is ambiguous. {remedy}")
+            try:
+                numbers.append(float(cell.replace(",", ".")))
+            except ValueError:
+                raise self.error(row, f"{names[0]} must be a number, not {cell!r}.") from None
+        return numbers
+
     def flags(self, *names: str) -> np.ndarray:
         """A yes-or-no column. Any entry that does not say "no" is a yes, such as a donor."""
         no = {"", "0", "0.0", "false", "f", "no", "n", "-", "none", "na", "n/a", "nan", "null"}

@@ -6,6 +6,7 @@ missing for it. Each concept is one multistate character, or one binary characte
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ class Characters:
                 self.pair_class[begin:end] - self.class_start[concept],
                 int(self.class_start[concept + 1] - self.class_start[concept]),
             )
-            for concept, (begin, end) in enumerate(zip(bounds[:-1], bounds[1:], strict=True))
+            for concept, (begin, end) in enumerate(pairwise(bounds))
         ]
 
     @property

@@ -6,7 +6,10 @@
 ('Latin', 'all')
 """
 
+import contextlib
+import gc
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -30,6 +33,19 @@ _BESIDE_FORMS = {
 }
 
 
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows make no cycles, and searching them for some would double the time to read."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
     """`ref` names the column of cognate sets; by default a CognateTable or a usual column."""
     if isinstance(source, Lexicon):
@@ -69,7 +85,8 @@ def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Le
         name = properties.get("rdf:ID") or _folder_name(str(dataset.directory))
         credits = {key: properties[key] for key in _CREDITS if properties.get(key)}
         digest = described.digest.hexdigest()
-        return Origin(location, name, digest, tuple(described.files), credits, bibliography)
+        files, has_trees = tuple(described.files), "TreeTable" in dataset.components
+        return Origin(location, name, digest, files, credits, bibliography, has_trees)
 
     return assemble(forms, described.table, origin, ref)
 

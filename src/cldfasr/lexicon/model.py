@@ -32,6 +32,10 @@ class _Columns:
     def __len__(self) -> int:
         return len(self.id)
 
+    def __add__(self, other: Self) -> Self:
+        columns = vars(self).items()
+        return replace(self, **{name: np.append(own, vars(other)[name]) for name, own in columns})
+
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, **{name: column[rows] for name, column in vars(self).items()})
 
@@ -70,6 +74,15 @@ class Origin:
     files: tuple[str, ...] = ()  # the local files that were read
     properties: Mapping[str, object] = field(default_factory=dict)  # of the CLDF metadata
     bibliography: str = ""  # BibTeX
+    has_trees: bool = False
+
+    def as_provenance(self) -> dict[str, object]:
+        """Without folder names, which say nothing to others and may be private."""
+        address = {"dcat:accessURL": self.location} if "://" in self.location else {}
+        return {"rdf:type": "prov:Entity", "dc:identifier": self.name, "sha256": self.sha256} | {
+            **address,
+            **self.properties,
+        }
 
 
 @dataclass(frozen=True, eq=False)

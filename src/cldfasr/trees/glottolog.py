@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cldfasr.errors import InputError
+from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.model import Language
 from cldfasr.tables import read_typed
 from cldfasr.trees.matching import glottocode_in
@@ -27,7 +28,7 @@ def is_classification(source: TreeSource) -> bool:
 class Classification:
     location: str
     families: list[Tree]
-    language_of_dialect: Mapping[str, str]
+    languoids: Mapping[str, Language]  # the rows of Glottolog's languages.csv, if at hand
 
     @classmethod
     def of(cls, source: TreeSource) -> "Classification":
@@ -38,12 +39,10 @@ class Classification:
                 f"{location} is not a classification with a Glottocode on every node. "
                 "Give classification.nex from Glottolog's CLDF release."
             )
-        dialects = {taxon.id: taxon.columns.get("Language_ID", "") for taxon in source.taxa}
-        beside = Path(location).with_name("languages.csv")
-        if not dialects and source.origin.files and beside.exists():
-            table = read_typed(beside, [["ID"]], "ID")
-            dialects = dict(zip(table.optional("ID"), table.optional("Language_ID"), strict=True))
-        return cls(location, [text.parse() for text in source.trees], dialects)
+        taxa, beside = source.taxa, Path(location).with_name("languages.csv")
+        if not taxa and source.origin.files and beside.exists():
+            taxa = read_languages(read_typed(beside, [["ID"]], "ID"))
+        return cls(location, [text.parse() for text in source.trees], {t.id: t for t in taxa})
 
     @cached_property
     def _places(self) -> dict[str, tuple[int, int]]:
@@ -55,8 +54,17 @@ class Classification:
 
     def place(self, glottocode: str) -> tuple[int, int] | None:
         """The family and the node of a Glottocode."""
-        language = self.language_of_dialect.get(glottocode, "")
+        row = self.languoids.get(glottocode)
+        language = row.columns.get("Language_ID", "") if row else ""
         return self._places.get(glottocode) or self._places.get(language)
+
+    def is_group(self, glottocode: str) -> bool:
+        place = self._places.get(glottocode)
+        return bool(place and self.families[place[0]].child_count[place[1]])
+
+    def family_of(self, language: Language) -> str:
+        place = self.place(language.glottocode)
+        return self._title(glottocode_in(self.families[place[0]].labels[-1])) if place else ""
 
     def members(self, glottocode: str, languages: Sequence[Language]) -> list[str]:
         """The IDs of the languages at or below a node."""
@@ -80,12 +88,12 @@ class Classification:
         trees = []
         for family, nodes in sorted(at.items(), key=lambda item: -len(item[1])):
             tree = self.families[family]
-            # Glottolog's own tips lose their labels: a language's ID may be a Glottocode.
-            labels = [glottocode_in(label) for label in tree.labels]
-            used = set(nodes.values())
-            labels = [
-                "" if tip and v not in used else labels[v] for v, tip in enumerate(tree.is_tip)
-            ]
+            # In brackets, a Glottocode cannot be taken for the ID of a language.
+            labels = [self._title(glottocode_in(label)) for label in tree.labels]
             bare = Tree(tree.parent, np.full(len(tree), np.nan), labels, rooted=True)
             trees.append(bare.with_tips(nodes, np.nan).pruned(nodes))
         return trees
+
+    def _title(self, glottocode: str) -> str:
+        row = self.languoids.get(glottocode)
+        return f"{row.name if row else ''} [{glottocode}]".strip()

@@ -1,0 +1,82 @@
+"""Every method against a gold language: the result table of Jäger & List (2018)."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cldfasr.api.methods import run_method, scored
+from cldfasr.api.options import Options
+from cldfasr.api.problem import prepare
+from cldfasr.choices import CODINGS
+from cldfasr.errors import InputError
+from cldfasr.lexicon.load import Source
+from cldfasr.progress import track
+from cldfasr.reconstruction.evaluation import Evaluation
+from cldfasr.trees.forest import Forest
+from cldfasr.trees.source import TreeSpec
+
+_BASELINES = ("frequency", "subfamily")
+_TREE_METHODS = [(method, coding) for method in ("sankoff", "ml") for coding in CODINGS[::-1]]
+
+
+@dataclass(frozen=True)
+class Row:
+    method: str
+    coding: str  # "" for a baseline
+    trees: str  # "summary" or "sample"; "" for a baseline
+    evaluation: Evaluation
+
+
+@dataclass(frozen=True)
+class Comparison:
+    gold: str
+    ancestor: str  # the name of the node that was scored
+    languages: int
+    characters: int
+    rows: list[Row]
+    notes: list[str]
+
+    def __str__(self) -> str:
+        first = self.rows[0].evaluation
+        lines = [
+            f"{self.ancestor} against {self.gold}: {first.concepts} concepts, "
+            f"{first.gold_classes} gold classes; {self.languages} languages, "
+            f"{self.characters:,} binary characters",
+            *(f"  {note}" for note in self.notes),
+            "",
+            f"{'Method':<11}{'Coding':<12}{'Trees':<9}Precision  Recall  F      95% interval",
+        ]
+        for row in self.rows:
+            e = row.evaluation
+            lines.append(
+                f"{row.method:<11}{row.coding:<12}{row.trees:<9}{e.precision:<11.3f}"
+                f"{e.recall:<8.3f}{e.f_score:<7.3f}{e.f_interval[0]:.3f}-{e.f_interval[1]:.3f}"
+            )
+        return "\n".join(lines)
+
+
+def evaluate(source: Source, gold: str, tree: TreeSpec | None = None, **options: Any) -> Comparison:
+    """Score each method and coding, on the summary tree and on the sample if there is one.
+
+    The arguments are those of `reconstruct`.
+    """
+    if not gold:
+        raise InputError("An evaluation needs a gold language. Name one with --gold.")
+    chosen = Options(gold=gold, **options)
+    problem = prepare(source, tree, chosen)
+    forest = problem.forest
+    problems = {"summary": replace(problem, forest=Forest.of(forest.summary, forest.languages))}
+    if forest.is_sample:
+        problems["sample"] = problem
+    runs = [(method, "", "") for method in _BASELINES]
+    runs += [(*method, trees) for method in _TREE_METHODS for trees in problems]
+    rows = []
+    for method, coding, trees in track(runs, "Methods"):
+        on = problems[trees or "summary"]
+        history = run_method(on, method, replace(chosen, coding=coding or chosen.coding))
+        evaluation = scored(on, history, chosen.seed)
+        assert evaluation
+        rows.append(Row(method, coding, trees, evaluation))
+    assert problem.gold
+    ancestor = history.nodes[problem.gold.node].name
+    sizes = len(forest.languages), problem.characters.class_count
+    return Comparison(problem.gold.name, ancestor, *sizes, rows, problem.notes)

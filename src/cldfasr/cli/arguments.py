@@ -1,0 +1,96 @@
+"""Arguments that several commands share. Their names are those of the API's options."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from cldfasr import EXAMPLE
+from cldfasr.choices import ROOTINGS
+from cldfasr.errors import InputError
+
+EXAMPLE_GOLD = "Latin"
+
+
+def option(group: Any, flag: str, metavar: str | None, help: str, **keywords: Any) -> None:
+    """An option that is absent from the arguments unless given, so that the API's default holds."""
+    if metavar:
+        keywords["metavar"] = metavar
+    group.add_argument(flag, help=help, default=argparse.SUPPRESS, **keywords)
+
+
+def given(args: argparse.Namespace, options: type) -> dict[str, Any]:
+    """The arguments that are fields of this dataclass."""
+    return {f.name: getattr(args, f.name) for f in fields(options) if hasattr(args, f.name)}
+
+
+def add_dataset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "dataset",
+        metavar="DATASET",
+        nargs="?",
+        default=argparse.SUPPRESS,
+        help="CLDF metadata file, folder, forms.csv or URL; cldfbench module or ID; or LingPy TSV",
+    )
+    option(parser, "--example", None, "use the Romance example", action="store_true")
+    option(parser, "--workers", "N", "threads (default: one for each core)", type=int)
+
+
+def dataset(args: argparse.Namespace) -> str | Path:
+    if hasattr(args, "dataset") == hasattr(args, "example"):
+        raise InputError("Give either a DATASET or --example.")
+    return getattr(args, "dataset", EXAMPLE)
+
+
+def gold(args: argparse.Namespace) -> str | None:
+    return getattr(args, "gold", EXAMPLE_GOLD if hasattr(args, "example") else None)
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("choosing the data")
+    for what in ("languages", "concepts"):
+        option(group, f"--{what}", "A,B", f"use only these {what}, by ID or name", action="append")
+        option(group, f"--exclude-{what}", "A,B", f"leave out these {what}", action="append")
+    switch = argparse.BooleanOptionalAction
+    option(group, "--loans", None, "keep or drop forms flagged as loans", action=switch)
+    option(group, "--doubtful", None, "keep or drop doubtful judgments", action=switch)
+    option(group, "--keep-proto", None, "take proto-languages as attested", action="store_true")
+    option(group, "--ref", "COLUMN", "the column of the forms that has the cognate sets")
+
+
+def add_trees(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("trees")
+    kinds = "Newick, NEXUS, a CLDF dataset with trees, or Glottolog's classification.nex"
+    option(group, "--tree", "TREES", f"one tree or a sample: {kinds}")
+    option(group, "--sample", "TREES", "a sample, of which --tree is the summary")
+    option(group, "--tree-name", "NAME", "use only the tree of this name")
+    option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)
+    option(group, "--max-trees", "N", "thin the sample evenly to N trees", type=int)
+    option(group, "--infer-tree", None, "pass over the dataset's own trees", action="store_true")
+    option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
+    option(group, "--clade", "GROUP", "keep only a clade: Glottocode, node label or A,B")
+    option(group, "--outgroup", "A,B", "root on these tips, then drop them", action="append")
+    option(group, "--rooting", None, "auto roots unrooted trees by variance", choices=ROOTINGS)
+    option(group, "--classification", "FILE", "Glottolog's classification.nex, for Glottocodes")
+
+
+def add_method_settings(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("settings of the methods")
+    option(group, "--ascertainment", None, "ml: correct for unseen characters", action="store_true")
+    option(group, "--gain-cost", "X", "binary sankoff: cost of a gain (default: 2)", type=float)
+    option(group, "--loss-cost", "X", "binary sankoff: cost of a loss (default: 1)", type=float)
+    option(group, "--costs", "FILE", "multistate sankoff: table of From, To, Cost")
+    option(group, "--subfamilies", "COLUMN", "subfamily: the languages' column that names them")
+
+
+def add_gold(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("evaluation")
+    option(group, "--gold", "LANGUAGE", "hold this language out, and score against it")
+    option(group, "--node", "GROUP", "the ancestor to score, named as for --clade (default: root)")
+    option(group, "--seed", "N", "of the random numbers (default: 0)", type=seed)
+
+
+def seed(text: str) -> int:
+    if int(text) < 0:
+        raise argparse.ArgumentTypeError("the seed cannot be negative")
+    return int(text)

@@ -1,0 +1,39 @@
+"""Run a command: progress on, and errors as short messages with an exit code."""
+
+import argparse
+import functools
+import io
+import os
+import sys
+from collections.abc import Callable
+
+from cldfasr.errors import InputError
+
+Run = Callable[[argparse.Namespace], int | None]
+
+
+def guarded(run: Run) -> Run:
+    """cldfbench itself would exit with 0 after a usage error or Ctrl-C."""
+
+    @functools.wraps(run)
+    def guarded_run(args: argparse.Namespace) -> int:
+        from cldfasr import progress
+
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            with progress.shown():
+                code = run(args) or 0
+                sys.stdout.flush()
+                return code
+        except InputError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return 1
+        except KeyboardInterrupt:
+            print("Interrupted.", file=sys.stderr)
+            return 130
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
+
+    return guarded_run

@@ -1,0 +1,93 @@
+"""The few lines that say what a reconstruction found."""
+
+import itertools
+import unicodedata
+from collections.abc import Sequence
+
+from cldfasr.api.result import Reconstruction, State
+
+SHOWN_CONCEPTS = 8
+SHOWN_DOUBTS = 5
+
+
+def summary(result: Reconstruction) -> str:
+    history, characters = result.history, result.history.characters
+    trees = len(history.forest.sample)
+    coding = f", {result.options.coding}" if result.method in ("ml", "sankoff") else ""
+    lines = [
+        f"Data: {history.lexicon.origin.name}, {len(result.languages):,} languages, "
+        f"{len(characters.coded_concepts):,} concepts, {characters.class_count:,} cognate classes",
+        f"Trees: {trees:,}, with {len(result.ancestors):,} ancestors",
+        *(f"  {printable(note)}" for note in result.notes),
+        f"Method: {result.method}{coding}",
+    ]
+    if result.parameters:
+        values = [f"{name.replace('_', ' ')} {_number(x)}" for name, x in result.parameters.items()]
+        lines.append("  " + ", ".join(values))
+    lines += _root_words(result)
+    if (scores := result.evaluation) and (gold := result.problem.gold):
+        lines += [
+            "",
+            f"{history.nodes[gold.node].name} against {gold.name}, on {scores.concepts} concepts: "
+            f"precision {scores.precision:.3f}, recall {scores.recall:.3f}, F {scores.f_score:.3f} "
+            f"(95%: {scores.f_interval[0]:.3f}-{scores.f_interval[1]:.3f})",
+        ]
+    return "\n".join(lines)
+
+
+def _root_words(result: Reconstruction) -> list[str]:
+    names = {concept.id: concept.name for concept in result.history.lexicon.concepts}
+    groups = itertools.groupby(result.states(), key=lambda state: state.concept)
+    candidates = [states for _, group in groups if (states := list(group))[0].selected]
+    doubtful = sorted(filter(_certainty_is_partial, candidates), key=_certainty)
+
+    def row(states: list[State], shown: int) -> list[str]:
+        return [names[states[0].concept], *(_described(state) for state in states[:shown])]
+
+    starts = [
+        row(s, min(sum(state.selected for state in s), 3)) for s in candidates[:SHOWN_CONCEPTS]
+    ]
+    what = "probability" if result.history.is_probability else "score"
+    lines = ["", f"The root's words begin (form or typical reflex, set, {what}):", *aligned(starts)]
+    if doubtful:
+        lines += ["", "Least certain:", *aligned([row(s, 2) for s in doubtful[:SHOWN_DOUBTS]])]
+    return lines
+
+
+def _certainty_is_partial(states: Sequence[State]) -> bool:
+    return len(states) > 1 or (states[0].probability or 1) < 0.99
+
+
+def _certainty(states: Sequence[State]) -> float:
+    """The best class's lead over the runner-up."""
+    return states[0].score - (states[1].score if len(states) > 1 else 0)
+
+
+def _described(state: State) -> str:
+    score = f"{state.score + 0:.3g}" if state.probability is None else f"{state.probability:.2f}"
+    return f"{state.form[:30]} [{state.cognateset}] {score}"
+
+
+def _number(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.1f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return str(value)
+
+
+def printable(text: str) -> str:
+    """Control characters in data must not steer the terminal."""
+    return "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Indented columns, counting Han characters twice and combining marks not at all."""
+
+    def width(text: str) -> int:
+        wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+        return len(text) + wide - sum(unicodedata.category(c) == "Mn" for c in text)
+
+    widths = [max(map(width, column)) for column in itertools.zip_longest(*rows, fillvalue="")]
+    padded = (
+        [cell + " " * (widths[i] - width(cell)) for i, cell in enumerate(row)] for row in rows
+    )
+    return [printable("  " + "   ".join(cells)).rstrip() for cells in padded]

@@ -1,0 +1,40 @@
+"""Reconstruct the words that the ancestral languages used for each concept."""
+
+import argparse
+import re
+
+from cldfasr.choices import CODINGS, METHODS
+from cldfasr.cli import arguments
+from cldfasr.cli.arguments import option
+from cldfasr.cli.running import guarded
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    arguments.add_dataset(parser)
+    parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="how to reconstruct")
+    option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
+    option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-asr)")
+    option(parser, "--min-probability", "P", "least in states.csv (default: 0.001)", type=float)
+    arguments.add_trees(parser)
+    arguments.add_selection(parser)
+    arguments.add_method_settings(parser)
+    arguments.add_gold(parser)
+
+
+@guarded
+def run(args: argparse.Namespace) -> None:
+    from cldfasr.api.options import Options
+    from cldfasr.api.reconstruct import reconstruct
+    from cldfasr.cli.summary import summary
+    from cldfasr.output.folder import check_writable
+
+    if hasattr(args, "output"):
+        check_writable(args.output)
+    options = arguments.given(args, Options) | {"gold": arguments.gold(args)}
+    result = reconstruct(
+        arguments.dataset(args), getattr(args, "tree", None), args.method, **options
+    )
+    name = re.sub(r"[^\w-]", "_", result.history.lexicon.origin.name)
+    metadata = result.to_cldf(getattr(args, "output", f"{name}-asr"))
+    print(summary(result))
+    print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")

@@ -1,0 +1,128 @@
+"""A reconstruction as a CLDF Wordlist."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cldfasr.lexicon.model import Origin
+from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column
+from cldfasr.output.languages import write_languages
+from cldfasr.output.words import Words, all_words
+from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.states import Events, States
+from cldfasr.tables import text_array
+from cldfasr.trees.newick import format_newick
+
+
+def write_history(
+    folder: Path, history: History, origins: Sequence[Origin], run: Mapping[str, object], unit: str
+) -> Path:
+    writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
+    node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
+    concept_ids = text_array(concept.id for concept in lexicon.concepts)
+    links = [concept.concepticon_id for concept in lexicon.concepts]
+    is_linked = all(link.isdecimal() or not link for link in links)
+    concepts = [
+        Column("ID", concept_ids, "id"),
+        Column("Name", [concept.name for concept in lexicon.concepts], "name"),
+        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
+    ]
+    writer.table("parameters.csv", concepts, "ParameterTable")
+    words = all_words(history)
+    writer.table("forms.csv", _forms(words, node_ids, concept_ids, origins[0]), "FormTable")
+    writer.table("cognates.csv", _cognates(words, origins[0]), "CognateTable")
+
+    def classes_at_nodes(rows: States | Events) -> list[Column]:
+        concept = history.characters.class_concept[rows.of_class]
+        return [
+            Column("Language_ID", node_ids[rows.node], "languageReference"),
+            Column("Parameter_ID", concept_ids[concept], "parameterReference"),
+            Column("Cognateset_ID", history.characters.class_set[rows.of_class]),
+        ]
+
+    about = "Cognate classes at the ancestors"
+    writer.table(
+        "states.csv", classes_at_nodes(history.states) + _scores(history), about=about, key=3
+    )
+    kinds = Column("Event", text_array(["loss", "gain"])[history.events.is_gain.astype(int)])
+    about = "Gains and losses on the branch that leads to the language"
+    writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about, key=3)
+    writer.trees(format_newick(tree, list(node_ids)), unit=unit)
+    title = f"Ancestral words reconstructed from {origins[0].name}"
+    return writer.finish("Wordlist", title, origins, run)
+
+
+def _scores(history: History) -> list[Column]:
+    states = history.states
+    scores, blank = (states.score + 0.0).tolist(), [None] * len(states.score)
+    probabilities, others = (scores, blank) if history.is_probability else (blank, scores)
+    return [
+        decimal_column("Probability", probabilities, places=7),
+        flag_column("Selected", states.selected, "The method's choice for the concept"),
+        flag_column("Present", states.present, "Selected, or more likely there than not"),
+        decimal_column("Score", others, "" if history.is_probability else history.score_meaning, 4),
+    ]
+
+
+def _forms(
+    words: Words, node_ids: np.ndarray, concept_ids: np.ndarray, origin: Origin
+) -> list[Column]:
+    forms, blank = words.forms, [""] * words.attested
+    sets = [""] * len(forms)
+    for form, name in zip(words.judgments.form.tolist(), words.judgments.cognateset, strict=True):
+        sets[form] = f"{sets[form]}, {name}" if sets[form] else name
+    is_reflex = words.reflexes >= 0
+    optional = [
+        Column("Value", forms.value, "value"),
+        Column("Comment", forms.comment, "comment"),
+        _sources(forms.source, origin),
+    ]
+    return [
+        Column("ID", forms.id, "id"),
+        Column("Language_ID", node_ids[forms.language], "languageReference"),
+        Column("Parameter_ID", concept_ids[forms.concept], "parameterReference"),
+        Column("Form", forms.form, "form"),
+        Column("Segments", forms.segments, "segments", separator=" "),
+        *(column for column in optional if any(column.cells)),
+        flag_column("Loan", forms.loan),
+        Column("Cognacy", sets, description="The form's cognate sets"),
+        Column("Cogid", words.cogids().tolist(), "", "integer", description="For LingPy"),
+        Column(
+            "Form_Type",
+            ["attested"] * words.attested + np.where(is_reflex, "reflex", "root").tolist(),
+            description="An ancestor has the set's root form, or else a typical reflex",
+        ),
+        Column(
+            "Reflex_ID",
+            [*blank, *np.where(is_reflex, forms.id[words.reflexes], "")],
+            description="The attested form that stands in for the ancestor's",
+            references="forms.csv",
+        ),
+    ]
+
+
+def _cognates(words: Words, origin: Origin) -> list[Column]:
+    judgments = words.judgments
+    optional = [
+        Column("Segment_Slice", judgments.segment_slice, "segmentSlice", separator=" "),
+        _sources(judgments.source, origin),
+    ]
+    return [
+        Column("ID", judgments.id, "id"),
+        Column("Form_ID", words.forms.id[judgments.form], "formReference"),
+        Column("Cognateset_ID", judgments.cognateset, "cognatesetReference"),
+        flag_column("Doubt", judgments.doubt),
+        Column("Cognate_Detection_Method", judgments.method),
+        *(column for column in optional if any(column.cells)),
+    ]
+
+
+def _sources(cells: np.ndarray, origin: Origin) -> Column:
+    """CLDF references if the bibliography has them all, else plain text."""
+    keys = set(re.findall(r"@\w+\s*[{(]\s*([^\s,]+)", origin.bibliography))
+    cited = {part.partition("[")[0].strip() for cell in set(cells) for part in cell.split(";")}
+    if cited - {""} <= keys:
+        return Column("Source", cells, "source", separator=";")
+    return Column("Source_Text", cells)

@@ -1,0 +1,58 @@
+"""Score the classes selected for an ancestor against a gold language."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cldfasr.errors import InputError
+from cldfasr.lexicon.characters import Characters
+from cldfasr.lexicon.model import Lexicon
+
+BOOTSTRAP_REPLICATES = 2000
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    precision: float
+    recall: float
+    f_score: float
+    f_interval: tuple[float, float]  # 95%, by resampling concepts
+    concepts: int
+    gold_classes: int
+
+
+def gold_classes(gold: Lexicon, lexicon: Lexicon, characters: Characters) -> np.ndarray:
+    """For each class of the languages used, whether the gold language has it."""
+    concepts = [gold.concepts[concept].id for concept in gold.forms.concept[gold.judgments.form]]
+    pairs = set(zip(concepts, gold.judgments.cognateset, strict=True))
+    classes = zip(characters.class_concept.tolist(), characters.class_set, strict=True)
+    is_gold = np.array([(lexicon.concepts[concept].id, name) in pairs for concept, name in classes])
+    if not is_gold.any():
+        raise InputError(
+            f"{gold.languages[0].name} shares no cognate set with the languages used, so nothing "
+            "can be scored. Choose another gold language."
+        )
+    return is_gold
+
+
+def score(
+    selected: np.ndarray, is_gold: np.ndarray, characters: Characters, seed: int = 0
+) -> Evaluation:
+    """`selected` holds class numbers. Only concepts with a gold class count."""
+
+    def by_concept(classes: np.ndarray) -> np.ndarray:
+        return np.bincount(characters.class_concept[classes], minlength=characters.concept_count)
+
+    counts = np.array([by_concept(c) for c in (selected[is_gold[selected]], selected, is_gold)])
+    counts = counts[:, counts[2] > 0]
+    hits, proposed, gold = counts.sum(axis=1).tolist()
+    concepts = counts.shape[1]
+    draws = np.random.default_rng(seed).multinomial(
+        concepts, np.full(concepts, 1 / concepts), BOOTSTRAP_REPLICATES
+    )
+    resampled = counts @ draws.T
+    low, high = np.quantile(2 * resampled[0] / (resampled[1] + resampled[2]), [0.025, 0.975])
+    f_score = 2 * hits / (proposed + gold)
+    return Evaluation(
+        hits / max(proposed, 1), hits / gold, f_score, (float(low), float(high)), concepts, gold
+    )

@@ -1,0 +1,72 @@
+"""A finished reconstruction as plain data: what the API queries and the writers write."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cldfasr.lexicon.characters import Characters
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.typical import atypicality
+from cldfasr.reconstruction.states import Events, States
+from cldfasr.tables import text_array
+from cldfasr.trees.ancestors import Node, described_nodes
+from cldfasr.trees.forest import Forest
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    lexicon: Lexicon  # the languages used
+    characters: Characters
+    forest: Forest
+    states: States
+    events: Events
+    is_probability: bool
+    score_meaning: str
+    parameters: Mapping[str, object]
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """One for each node of the summary tree."""
+        return described_nodes(self.forest.summary, self.lexicon.languages, self.forest.support)
+
+    def ancestral_forms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A word for each of these rows of the states, and the row of the attested form that
+        stands in for it; -1 where the input has a root form for the set."""
+        classes, roots = self.states.of_class[rows], self.lexicon.root_forms
+        reflexes = self.reflexes(self.states.node[rows], classes)
+        words = self.lexicon.forms.form[reflexes]
+        if roots:
+            root = text_array(roots.get(name, "") for name in self.characters.class_set)[classes]
+            return np.where(root != "", root, words), np.where(root != "", -1, reflexes)
+        return words, reflexes
+
+    def reflexes(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """For each pair, the most typical form of the class: among the node's descendants, if
+        any has it. Returns rows of the lexicon's forms."""
+        if not len(nodes):
+            return np.empty(0, dtype=int)
+        keys, ranks, form_of_rank = self._ranked_reflexes
+        tree = self.forest.summary
+        base = classes * len(tree)
+        begin = np.searchsorted(keys, base + tree.first[nodes])
+        end = np.searchsorted(keys, base + nodes, side="right")
+        has_none = begin == end
+        begin[has_none] = np.searchsorted(keys, base[has_none])
+        end[has_none] = np.searchsorted(keys, base[has_none] + len(tree))
+        # reduceat also reduces the gaps between the ranges, which are short in this order.
+        order, best = np.argsort(begin), np.empty(len(nodes), dtype=int)
+        bounds = np.column_stack([begin, end])[order].ravel()
+        best[order] = np.minimum.reduceat(np.append(ranks, 0), bounds)[::2]
+        return form_of_rank[best]
+
+    @cached_property
+    def _ranked_reflexes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The judgments in order of class and tip: those keys and their ranks; forms by rank."""
+        form, of_class = self.lexicon.judgments.form, self.characters.judgment_class
+        tips = self.forest.tip_of_language[self.lexicon.forms.language[form]]
+        by_rank = np.lexsort((tips, atypicality(self.lexicon, of_class)))
+        keys = (of_class * len(self.forest.summary) + tips)[by_rank]
+        ranks = np.argsort(keys, kind="stable")
+        return keys[ranks], ranks, form[by_rank]

@@ -1,0 +1,44 @@
+"""Maximum likelihood: fit a model once, then average its posteriors over the trees."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from cldfasr.lexicon.characters import Characters
+from cldfasr.likelihood.models import BinaryModel, MultistateModel
+from cldfasr.reconstruction.states import Scorer, mean_over_trees
+from cldfasr.trees.forest import Forest
+from cldfasr.trees.source import spread
+
+FITTING_TREES = 4  # Trees of one sample give nearly the same parameters.
+
+
+def likelihood_scorer(
+    characters: Characters,
+    forest: Forest,
+    coding: str = "binary",
+    ascertainment: bool = False,
+    workers: int | None = None,
+) -> Scorer:
+    is_binary = coding == "binary"
+    model: BinaryModel | MultistateModel = MultistateModel(ascertainment=ascertainment)
+    if is_binary:
+        model = BinaryModel.of(characters, ascertainment)
+    trees = spread(forest.placed, FITTING_TREES)
+    model, log_likelihood = model.fitted(characters, trees, workers)
+    adders = [model.marginals(tree) for tree in forest.placed]
+
+    def scores(concept: int) -> np.ndarray:
+        mean = mean_over_trees(adders, characters.cells[concept], forest.ancestor_count)
+        return mean.clip(0, 1, out=mean)
+
+    parameters = {name: value for name, value in asdict(model).items() if name != "ascertainment"}
+    parameters["tree_height"] = float(np.mean([tree.height for tree in trees]))
+    parameters["log_likelihood"] = float(log_likelihood)
+    return Scorer(
+        scores,
+        "posterior probability",
+        is_probability=True,
+        present_above=0.5 if is_binary else np.inf,
+        parameters=parameters,
+    )

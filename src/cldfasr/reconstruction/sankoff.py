@@ -1,0 +1,103 @@
+"""Weighted parsimony as a method, and the costs that a user gives it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from cldfasr.errors import InputError
+from cldfasr.lexicon.characters import Characters
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.selection import concept_finder
+from cldfasr.reconstruction import parsimony
+from cldfasr.reconstruction.states import Scorer
+from cldfasr.tables import read_typed
+from cldfasr.trees.forest import Forest
+
+MAX_COST = 1e9
+
+# A CSV file, or costs by (from, to) or by (concept, from, to), with the IDs of cognate sets.
+Costs = str | Path | Mapping[tuple, float]
+
+
+def binary_scorer(characters: Characters, forest: Forest, gain: float, loss: float) -> Scorer:
+    gain, loss = _checked(gain, "The cost of a gain"), _checked(loss, "The cost of a loss")
+
+    def scores(concept: int) -> np.ndarray:
+        cells = characters.cells[concept]
+        total = np.zeros((forest.ancestor_count, cells.class_count))
+        for tree in forest.placed:
+            margin, _ = parsimony.binary_upward(*tree[:2], *cells, gain, loss)
+            parsimony.binary_downward(*tree[:2], margin, gain, loss)
+            parsimony.add_rows(margin, tree.ancestors, total)
+        return total / len(forest.placed)
+
+    meaning = "cost with the class absent less cost with it present"
+    return Scorer(scores, meaning, present_above=0, parameters={"gain": gain, "loss": loss})
+
+
+def multistate_scorer(
+    characters: Characters, forest: Forest, matrices: Mapping[int, np.ndarray]
+) -> Scorer:
+    """`matrices` has the costs of those concepts in which not every change costs 1."""
+
+    def scores(concept: int) -> np.ndarray:
+        cells, costs = characters.cells[concept], matrices.get(concept, np.empty((0, 0)))
+        total = np.zeros((forest.ancestor_count, cells.class_count))
+        for tree in forest.placed:
+            cost = parsimony.multistate_costs(*tree[:2], *cells, costs)
+            parsimony.add_rows(cost, tree.ancestors, total)
+        return (total.min(axis=1, keepdims=True) - total) / len(forest.placed)
+
+    return Scorer(scores, "cost of the best class less cost of this one")
+
+
+def cost_matrices(costs: Costs, lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray]:
+    """A matrix for each concept with a listed change. The changes not listed cost 1."""
+    places: dict[str, dict[int, int]] = defaultdict(dict)
+    for number, concept in enumerate(characters.class_concept.tolist()):
+        places[characters.class_set[number]][concept] = number - characters.class_start[concept]
+    finder, matrices = concept_finder(lexicon), {}
+    for where, concept_name, source, target, value in _cost_rows(costs):
+        cost = _checked(value, f"{where}: the cost", allow_zero=True)
+        for concept in places[source].keys() & places[target].keys():
+            if not concept_name or lexicon.concepts[concept] in finder.candidates(concept_name):
+                if concept not in matrices:
+                    matrices[concept] = 1 - np.eye(characters.cells[concept].class_count)
+                matrices[concept][places[source][concept], places[target][concept]] = cost
+    if not matrices:
+        raise InputError(
+            f"{costs if isinstance(costs, str | Path) else 'The costs'}: no row names two cognate "
+            "sets of one concept. Use the IDs of the sets, as they are in the wordlist."
+        )
+    return matrices
+
+
+def _cost_rows(costs: Costs) -> list[tuple[str, str, str, str, object]]:
+    if isinstance(costs, Mapping):
+        keys = [("", *map(str, key))[-3:] for key in costs]
+        return [
+            (f"{a} to {b}", c, a, b, cost)
+            for (c, a, b), cost in zip(keys, costs.values(), strict=True)
+        ]
+    table = read_typed(costs, [["From"], ["To"], ["Cost"]], "From, To and Cost")
+    return list(
+        zip(
+            [f"{table.name}, line {line}" for line in table.lines],
+            table.optional("Parameter_ID", "Concept"),
+            table.required("From"),
+            table.required("To"),
+            table.numbers("Cost"),
+            strict=True,
+        )
+    )
+
+
+def _checked(value: object, what: str, allow_zero: bool = False) -> float:
+    cost = float(value) if isinstance(value, int | float | np.number) else math.nan
+    if not (0 < cost <= MAX_COST or (allow_zero and cost == 0)):
+        least = "from 0" if allow_zero else "above 0 and"
+        raise InputError(f"{what} must be a number {least} up to {MAX_COST:g}, not {value}.")
+    return cost
