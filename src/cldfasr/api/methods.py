@@ -16,8 +16,15 @@ def run_method(problem: Problem, method: str, options: Options) -> History:
     scorer = _scorer(problem, method, options)
     data = (problem.characters, problem.forest)
     states, events = collect(scorer, *data, options.min_probability, options.workers)
-    facts = (scorer.is_probability, scorer.meaning, scorer.parameters)
-    return History(problem.lexicon, *data, states, events, *facts)
+    return History(
+        problem.lexicon,
+        *data,
+        states,
+        events,
+        scorer.is_probability,
+        scorer.meaning,
+        scorer.parameters,
+    )
 
 
 def scored(problem: Problem, history: History, seed: int) -> Evaluation | None:

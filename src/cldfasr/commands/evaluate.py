@@ -19,5 +19,6 @@ def run(args: argparse.Namespace) -> None:
     from cldfasr.api.evaluate import evaluate
     from cldfasr.api.options import Options
 
-    options = arguments.given(args, Options) | {"gold": arguments.gold(args)}
+    options = arguments.given(args, Options)
+    options["gold"] = arguments.gold(args)
     print(evaluate(arguments.dataset(args), tree=getattr(args, "tree", None), **options))

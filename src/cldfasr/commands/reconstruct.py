@@ -14,7 +14,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="how to reconstruct")
     option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-asr)")
-    option(parser, "--min-probability", "P", "least in states.csv (default: 0.001)", type=float)
+    option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
     arguments.add_trees(parser)
     arguments.add_selection(parser)
     arguments.add_method_settings(parser)

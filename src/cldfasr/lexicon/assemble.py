@@ -76,7 +76,7 @@ def _composed(cells: list[str]) -> list[str]:
     return [composed[cell] for cell in cells]
 
 
-def _rows(entries: Sequence[Language] | Sequence[Concept]) -> dict[str, int]:
+def _rows(entries: Sequence[Language | Concept]) -> dict[str, int]:
     return {entry.id: row for row, entry in enumerate(entries)}
 
 

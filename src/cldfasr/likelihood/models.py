@@ -90,11 +90,11 @@ class BinaryModel:
 
     def fitted(
         self, characters: Characters, trees: Sequence[PlacedTree], workers: int | None = None
-    ) -> tuple[Self, float]:
+    ) -> tuple["BinaryModel", float]:
         """The rate and shape with the greatest mean log likelihood on the trees, and that mean."""
         size = len(trees) * characters.class_count
 
-        def model_at(point: np.ndarray) -> Self:
+        def model_at(point: np.ndarray) -> BinaryModel:
             return replace(self, rate=math.exp(point[0]), shape=math.exp(point[1]))
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -102,7 +102,7 @@ class BinaryModel:
             totals = np.sum([(log, slopes.sum(), shape) for log, slopes, shape in results], axis=0)
             return -totals[0] / size, -totals[1:] / size
 
-        bounds = [_log_rate_bounds(trees), np.log(SHAPE_BOUNDS)]
+        bounds = np.array([_log_rate_bounds(trees), np.log(SHAPE_BOUNDS)])
         start = [bounds[0][1] - 6, 0.0]
         options = {"ftol": 1e-11, "gtol": 1e-6}
         best = optimize.minimize(loss, start, jac=True, bounds=bounds, options=options)

@@ -40,14 +40,16 @@ def prune(
             else:
                 for k in range(class_count):
                     above[k] *= 1 + gain * row[k]
-        elif synonyms := start[language[v] + 1] - start[language[v]]:
+        elif start[language[v] + 1] > start[language[v]]:
+            synonyms = start[language[v] + 1] - start[language[v]]
             total += math.log(change[v] * synonyms / class_count)
             for cell in range(start[language[v]], start[language[v] + 1]):
                 if in_logs:
                     above[classes[cell]] += math.log1p(gain / synonyms)
                 else:
                     above[classes[cell]] *= 1 + gain / synonyms
-    return total + _normalise(partial[-1], is_wide[-1]) - math.log(class_count), partial
+    total += _normalise(partial[len(parent) - 1], is_wide[-1]) - math.log(class_count)
+    return total, partial
 
 
 @kernel(fastmath={"reassoc"})

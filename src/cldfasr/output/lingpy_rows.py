@@ -23,7 +23,7 @@ def wordlist_rows(history: History) -> dict[int, list]:
     for form, k in zip(words.judgments.form.tolist(), words.judgment_class.tolist(), strict=True):
         sets[form].append((k + 1, history.characters.class_set[k]))
     scores = history.states.score[words.state_rows].tolist()
-    rows = [list(HEADER)]
+    rows: list[list] = [list(HEADER)]
     for form, (node, concept) in enumerate(zip(forms.language, forms.concept, strict=True)):
         is_ancestral = form >= words.attested
         probability = (

@@ -11,7 +11,7 @@ from cldfasr.parallel import run_tasks
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.tree import Tree
 
-NEGLIGIBLE = 0.001
+NEGLIGIBLE = 0.01
 _TIE = 1e-9
 
 

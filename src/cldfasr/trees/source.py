@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
 import pycldf
 from csvw.utils import is_url
 from pycldf.media import Mimetype, read_data_url
@@ -59,7 +58,7 @@ class TreeSource:
 def spread(items: Sequence, count: int) -> list:
     """At most `count` items at even steps, ending with the last."""
     count = min(count, len(items))
-    return [items[i] for i in (np.arange(1, count + 1) * len(items)) // count - 1]
+    return [items[step * len(items) // count - 1] for step in range(1, count + 1)]
 
 
 def read_trees(spec: TreeSpec) -> TreeSource:

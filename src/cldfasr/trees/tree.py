@@ -109,7 +109,7 @@ class Tree:
     def members(self, node: int) -> list[str]:
         """The labels of the tips below a node."""
         start = int(self.first[node])
-        return [self.labels[start + v] for v in np.flatnonzero(self.is_tip[start : node + 1])]
+        return [self.labels[v] for v in range(start, node + 1) if not self.child_count[v]]
 
     def common_ancestor(self, nodes: Iterable[int]) -> int:
         nodes = list(nodes)
