@@ -6,108 +6,93 @@ has it, the node's partial likelihood is the same for all classes of the concept
 pruned once for an all-absent "baseline", and each class revisits only the paths from its own tips
 to the root. Likelihood and gradient cost O(nodes + those paths); marginals O(ancestors * classes).
 
-Arrays of nodes have one more row than the tree, for the parent (-1) of the root. The root's own
-`change` is 1, which draws it from the stationary distribution.
+Arrays of nodes have one more row, for a node above the root. The root's own `change` is 1, which
+draws its state from the stationary distribution. The last axis is always the rate category.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from cldfasr.jit import kernel
+from cldfasr.likelihood.quads import WIDTH, exp, largest, load, log, maximum, quad, store, total
 
-# The last axis of a pruned array: the partial likelihoods of 0 and 1 at a node, normalised; its
-# message to the parent for 0 and 1; and the product of its children's messages for 0 and 1.
-PARTIAL, MESSAGE, PRODUCT, FIELDS = 0, 2, 4, 6
+# The second axis of a pruned array, each for the states 0 and 1: a node's partial likelihood,
+# normalised; its message to its parent; and the product of its children's messages.
+PARTIAL_0, PARTIAL_1, MESSAGE_0, MESSAGE_1, PRODUCT_0, PRODUCT_1, FIELDS = range(7)
+
+# A tree and its model: parent, language, is_wide, change, ones.
+Branches = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float]
 
 
 @kernel
 def log_likelihood(
-    parent: np.ndarray,
-    language: np.ndarray,
-    is_wide: np.ndarray,
-    change: np.ndarray,
-    ones: float,
+    tree: Branches,
     start: np.ndarray,
     classes: np.ndarray,
     class_count: int,
     ascertainment: bool,
     gradient: np.ndarray,
 ) -> float:
-    """Also adds the derivatives by `change` (nodes by categories) to `gradient`."""
-    count, categories = change.shape
-    base, base_log, own = _baseline(parent, language, is_wide, change, ones, start)
+    """Also adds the derivatives by `change` to `gradient`."""
+    parent, language, _, change, ones = tree
+    top = len(parent)
+    base, base_log, own = _baseline(tree, start)
     path, path_start = _paths(parent, language, start, classes, class_count)
-    joint = np.empty((count + 1, categories, 2))
-    # The posterior mass that classes carry into and out of each branch on their own paths.
-    entering, leaving = np.zeros((count + 1, categories, 2)), np.zeros((count + 1, categories, 2))
-    total = 0.0
+    # Posterior mass: of one class, and what all carry into and out of the branches on their paths.
+    joint, entering = np.zeros((top + 1, 2, WIDTH)), np.zeros((top + 1, 2, WIDTH))
+    leaving, result = np.zeros((top + 1, 2, WIDTH)), 0.0
     for k in range(class_count):
         nodes = path[path_start[k] : path_start[k + 1]]
-        total += _prune_class(
-            nodes, parent, language, is_wide, change, ones, base, base_log, own, joint
-        )
-        _descend(nodes, parent, change, ones, own, joint, gradient)
-        for c in range(categories):
-            leaving[-1, c, 0] += joint[-1, c, 0]
+        result += _solve_class(nodes, tree, base, base_log, own, joint, gradient)
+        store(leaving, (top, 0), load(leaving, (top, 0)) + load(joint, (top, 0)))
         for v in nodes:
-            for c in range(categories):
-                for state in range(2):
-                    entering[v, c, state] += joint[parent[v], c, state]
-                    leaving[v, c, state] += joint[v, c, state]
+            for state in range(2):
+                above = load(joint, (_above(parent, v), state))
+                store(entering, (v, state), load(entering, (v, state)) + above)
+                store(leaving, (v, state), load(leaving, (v, state)) + load(joint, (v, state)))
     if ascertainment:
         # Divide by the chance that a class is seen at all. In the gradient, that is the same as
         # adding the expected number of unseen classes, each of them the baseline.
-        log_unseen = min(_weigh(base_log, joint), -1e-300)
-        seen = -math.expm1(log_unseen)
-        total -= class_count * math.log(seen)
-        for c in range(categories):
-            leaving[-1, c, 0] += joint[-1, c, 0] * class_count * math.exp(log_unseen) / seen
-    # Off their paths, all classes descend the baseline together.
-    for v in range(count - 1, -1, -1):
-        for c in range(categories):
-            at_0 = leaving[parent[v], c, 0] - entering[v, c, 0]
-            at_1 = leaving[parent[v], c, 1] - entering[v, c, 1]
-            to_0, to_1, slope = _step_down(at_0, at_1, base, v, c, change[v, c], ones)
-            leaving[v, c, 0] += to_0
-            leaving[v, c, 1] += to_1
-            gradient[v, c] += slope
-    return total
+        log_unseen, weights = _weigh(base_log)
+        seen = max(-math.expm1(log_unseen), 1e-100)
+        result -= class_count * math.log(seen)
+        unseen = class_count * math.exp(log_unseen) / seen
+        store(leaving, (top, 0), load(leaving, (top, 0)) + unseen * weights)
+    for v in range(top - 1, -1, -1):  # Off their paths, all classes descend the baseline together.
+        at_0 = load(leaving, (_above(parent, v), 0)) - load(entering, (v, 0))
+        at_1 = load(leaving, (_above(parent, v), 1)) - load(entering, (v, 1))
+        to_0, to_1, slope = _step_down(at_0, at_1, base, v, load(change, (v,)), ones)
+        store(leaving, (v, 0), load(leaving, (v, 0)) + to_0)
+        store(leaving, (v, 1), load(leaving, (v, 1)) + to_1)
+        store(gradient, (v,), load(gradient, (v,)) + slope)
+    return result
 
 
 @kernel
 def add_marginals(
-    parent: np.ndarray,
-    language: np.ndarray,
-    is_wide: np.ndarray,
-    change: np.ndarray,
-    ones: float,
-    start: np.ndarray,
-    classes: np.ndarray,
-    ancestors: np.ndarray,
-    out: np.ndarray,
+    tree: Branches, start: np.ndarray, classes: np.ndarray, ancestors: np.ndarray, out: np.ndarray
 ) -> None:
     """Add to `out` (ancestors by classes) the posterior probability that the class is present."""
-    (count, categories), class_count = change.shape, out.shape[1]
-    base, base_log, own = _baseline(parent, language, is_wide, change, ones, start)
+    parent, language = tree[0], tree[1]
+    top, class_count = len(parent), out.shape[1]
+    base, base_log, own = _baseline(tree, start)
     path, path_start = _paths(parent, language, start, classes, class_count)
-    joint, slopes = np.empty((count + 1, categories, 2)), np.zeros((count, categories))
-    weight, on_path = np.empty((categories, class_count)), np.empty((len(path), categories))
-    # The places in `path` where a node stands, as a linked list: class, next place.
-    last_place, links = np.zeros(count, np.int64), np.empty((len(path), 2), np.int64)
+    joint, slopes = np.zeros((top + 1, 2, WIDTH)), np.zeros((top, WIDTH))
+    weight, on_path = np.empty((class_count, WIDTH)), np.empty((len(path), WIDTH))
+    # The places in `path` where a node stands, from 1, as a linked list: class, next place.
+    last_place, links = np.zeros(top, np.int64), np.empty((len(path), 2), np.int64)
     for k in range(class_count):
         nodes = path[path_start[k] : path_start[k + 1]]
-        _prune_class(nodes, parent, language, is_wide, change, ones, base, base_log, own, joint)
-        _descend(nodes, parent, change, ones, own, joint, slopes)
-        for c in range(categories):
-            weight[c, k] = joint[-1, c, 0]
+        _solve_class(nodes, tree, base, base_log, own, joint, slopes)
+        store(weight, (k,), load(joint, (top, 0)))
         for place in range(path_start[k], path_start[k + 1]):
             v = path[place]
             links[place, 0], links[place, 1] = k, last_place[v]
             last_place[v] = place + 1
-            for c in range(categories):
-                on_path[place, c] = joint[v, c, 1]
-    present = _spread(parent, language, change, ones, base, weight, on_path, last_place, links)
+            store(on_path, (place,), load(joint, (v, 1)))
+    present = _spread(tree, base, weight, on_path, last_place, links)
     for row in range(len(ancestors)):
         target, source = out[row], present[ancestors[row]]
         for k in range(class_count):
@@ -116,10 +101,7 @@ def add_marginals(
 
 @kernel
 def _spread(
-    parent: np.ndarray,
-    language: np.ndarray,
-    change: np.ndarray,
-    ones: float,
+    tree: Branches,
     base: np.ndarray,
     weight: np.ndarray,
     on_path: np.ndarray,
@@ -127,32 +109,28 @@ def _spread(
     links: np.ndarray,
 ) -> np.ndarray:
     """Carry the posteriors from the classes' paths down the baseline to every inner node."""
-    count, (categories, class_count) = len(parent), weight.shape
-    depth, deepest = np.zeros(count + 1, np.int64), 0
-    for v in range(count - 1, -1, -1):
-        depth[v] = depth[parent[v]] + 1
+    parent, language, _, change, ones = tree
+    top, class_count = len(parent), len(weight)
+    depth, deepest = np.zeros(top + 1, np.int64), 0
+    for v in range(top - 1, -1, -1):
+        depth[v] = depth[_above(parent, v)] + 1
         deepest = max(deepest, depth[v])
     # One row for each depth is enough in preorder, and stays in the cache.
-    joint = np.zeros((deepest + 1, categories, class_count))
-    present = np.empty((count, class_count))
-    for v in range(count - 1, -1, -1):
+    joint, present = np.zeros((deepest + 1, class_count, WIDTH)), np.empty((top, class_count))
+    for v in range(top - 1, -1, -1):
         if language[v] >= 0:
             continue
-        total = present[v]
+        from_0 = _step_down(quad(1), quad(0), base, v, load(change, (v,)), ones)[1]
+        from_1 = _step_down(quad(0), quad(1), base, v, load(change, (v,)), ones)[1]
+        level, place = depth[v], last_place[v]
         for k in range(class_count):
-            total[k] = 0.0
-        for c in range(categories):
-            from_0 = _step_down(1.0, 0.0, base, v, c, change[v, c], ones)[1]
-            from_1 = _step_down(0.0, 1.0, base, v, c, change[v, c], ones)[1]
-            here, above, weights = joint[depth[v], c], joint[depth[v] - 1, c], weight[c]
-            for k in range(class_count):
-                here[k] = from_0 * weights[k] + (from_1 - from_0) * above[k]
-            place = last_place[v] - 1
-            while place >= 0:
-                here[links[place, 0]] = on_path[place, c]
-                place = links[place, 1] - 1
-            for k in range(class_count):
-                total[k] += here[k]
+            here = from_0 * load(weight, (k,)) + (from_1 - from_0) * load(joint, (level - 1, k))
+            store(joint, (level, k), here)
+            present[v, k] = total(here)
+        while place:
+            k, here = links[place - 1, 0], load(on_path, (place - 1,))
+            store(joint, (level, k), here)
+            present[v, k], place = total(here), links[place - 1, 1]
     return present
 
 
@@ -196,140 +174,117 @@ def _paths(
 
 
 @kernel
-def _baseline(
-    parent: np.ndarray,
-    language: np.ndarray,
-    is_wide: np.ndarray,
-    change: np.ndarray,
-    ones: float,
-    start: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any, np.ndarray]:
     """The pruned all-absent character, its log likelihoods, and an array ready for the classes."""
-    count, categories = change.shape
-    base, own = np.empty((count + 1, categories, FIELDS)), np.empty((count + 1, categories, FIELDS))
-    nodes, base_log = np.empty(count, np.int64), np.zeros(categories)
-    for v in range(count):
+    _, language, is_wide, _, _ = tree
+    top = len(language)
+    base, own = np.empty((top + 1, FIELDS, WIDTH)), np.empty((top + 1, FIELDS, WIDTH))
+    nodes = np.empty(top, np.int64)
+    for v in range(top):
         nodes[v] = v
         is_missing = language[v] >= 0 and start[language[v]] == start[language[v] + 1]
-        for c in range(categories):
-            base[v, c, PARTIAL], base[v, c, PARTIAL + 1] = 1.0, 1.0 if is_missing else 0.0
-            base[v, c, PRODUCT] = base[v, c, PRODUCT + 1] = 0.0 if is_wide[v] else 1.0
-            own[v, c, PARTIAL], own[v, c, PARTIAL + 1] = 0.0, 1.0
-            own[v, c, MESSAGE] = own[v, c, MESSAGE + 1] = 1.0
-    _prune(nodes, parent, language, is_wide, change, ones, own, base, base_log)
-    return base, base_log, own
+        store(base, (v, PARTIAL_0), 1.0)
+        store(base, (v, PARTIAL_1), 1.0 if is_missing else 0.0)
+        store(base, (v, PRODUCT_0), 0.0 if is_wide[v] else 1.0)
+        store(base, (v, PRODUCT_1), 0.0 if is_wide[v] else 1.0)
+        store(own, (v, PARTIAL_0), 0.0)
+        store(own, (v, PARTIAL_1), 1.0)
+        store(own, (v, MESSAGE_0), 1.0)
+        store(own, (v, MESSAGE_1), 1.0)
+    return base, _prune(nodes, tree, own, base), own
 
 
 @kernel
-def _prune_class(
+def _solve_class(
     nodes: np.ndarray,
-    parent: np.ndarray,
-    language: np.ndarray,
-    is_wide: np.ndarray,
-    change: np.ndarray,
-    ones: float,
+    tree: Branches,
     base: np.ndarray,
-    base_log: np.ndarray,
+    base_log: Any,
     own: np.ndarray,
     joint: np.ndarray,
-) -> float:
-    """A class's log likelihood. Leaves the posterior of each category above the root."""
-    logs = base_log.copy()
-    for v in nodes:
-        for c in range(len(logs)):
-            own[v, c, PRODUCT] = base[v, c, PRODUCT]
-            own[v, c, PRODUCT + 1] = base[v, c, PRODUCT + 1]
-    _prune(nodes, parent, language, is_wide, change, ones, base, own, logs)
-    return _weigh(logs, joint)
-
-
-@kernel
-def _prune(
-    nodes: np.ndarray,
-    parent: np.ndarray,
-    language: np.ndarray,
-    is_wide: np.ndarray,
-    change: np.ndarray,
-    ones: float,
-    replaced: np.ndarray,
-    pruned: np.ndarray,
-    logs: np.ndarray,
-) -> None:
-    """Felsenstein's pruning, in which each node's message takes the place of a `replaced` one."""
-    for c in range(len(logs)):
-        scale = 1.0
-        for v in nodes:
-            zero, one = pruned[v, c, PRODUCT], pruned[v, c, PRODUCT + 1]
-            if language[v] >= 0:
-                zero, one = pruned[v, c, PARTIAL], pruned[v, c, PARTIAL + 1]
-            elif is_wide[v]:
-                log_sum = max(zero, one) + math.log1p(math.exp(-abs(zero - one)))
-                logs[c] += log_sum
-                pruned[v, c, PRODUCT], pruned[v, c, PRODUCT + 1] = zero - log_sum, one - log_sum
-                zero, one = math.exp(zero - log_sum), math.exp(one - log_sum)
-            else:
-                scale *= zero + one
-                zero, one = zero / (zero + one), one / (zero + one)
-                pruned[v, c, PRODUCT], pruned[v, c, PRODUCT + 1] = zero, one
-                if not 1e-100 < scale < 1e100:
-                    logs[c] += math.log(scale)
-                    scale = 1.0
-            pruned[v, c, PARTIAL], pruned[v, c, PARTIAL + 1] = zero, one
-            redrawn = change[v, c] * ((1 - ones) * zero + ones * one)
-            for state, partial in ((0, zero), (1, one)):
-                pruned[v, c, MESSAGE + state] = (1 - change[v, c]) * partial + redrawn
-                factor = pruned[v, c, MESSAGE + state] / replaced[v, c, MESSAGE + state]
-                if parent[v] < 0:
-                    scale *= factor if state else 1.0
-                elif is_wide[parent[v]]:
-                    pruned[parent[v], c, PRODUCT + state] += math.log(factor)
-                else:
-                    pruned[parent[v], c, PRODUCT + state] *= factor
-        logs[c] += math.log(scale)
-
-
-@kernel
-def _weigh(logs: np.ndarray, joint: np.ndarray) -> float:
-    """The log of the mean likelihood over the categories; their posteriors go above the root."""
-    top, total = -math.inf, 0.0
-    for value in logs:
-        top = max(top, value)
-    for c in range(len(logs)):
-        joint[-1, c, 0], joint[-1, c, 1] = math.exp(logs[c] - top), 0.0
-        total += joint[-1, c, 0]
-    for c in range(len(logs)):
-        joint[-1, c, 0] /= total
-    return top + math.log(total / len(logs))
-
-
-@kernel
-def _descend(
-    nodes: np.ndarray,
-    parent: np.ndarray,
-    change: np.ndarray,
-    ones: float,
-    pruned: np.ndarray,
-    joint: np.ndarray,
     gradient: np.ndarray,
-) -> None:
-    """The joint posterior of category and state along a class's path."""
+) -> float:
+    """A class's log likelihood; along its path, the joint posterior of category and state."""
+    parent, _, _, change, ones = tree
+    for v in nodes:
+        store(own, (v, PRODUCT_0), load(base, (v, PRODUCT_0)))
+        store(own, (v, PRODUCT_1), load(base, (v, PRODUCT_1)))
+    result, weights = _weigh(base_log + _prune(nodes, tree, base, own))
+    store(joint, (len(parent), 0), weights)
     for place in range(len(nodes) - 1, -1, -1):
         v = nodes[place]
-        for c in range(change.shape[1]):
-            at_0, at_1 = joint[parent[v], c, 0], joint[parent[v], c, 1]
-            to_0, to_1, slope = _step_down(at_0, at_1, pruned, v, c, change[v, c], ones)
-            joint[v, c, 0], joint[v, c, 1] = to_0, to_1
-            gradient[v, c] += slope
+        at_0, at_1 = load(joint, (_above(parent, v), 0)), load(joint, (_above(parent, v), 1))
+        to_0, to_1, slope = _step_down(at_0, at_1, own, v, load(change, (v,)), ones)
+        store(joint, (v, 0), to_0)
+        store(joint, (v, 1), to_1)
+        store(gradient, (v,), load(gradient, (v,)) + slope)
+    return result
 
 
 @kernel
+def _prune(nodes: np.ndarray, tree: Branches, replaced: np.ndarray, pruned: np.ndarray) -> Any:
+    """Felsenstein's pruning, in which each node's message takes the place of a `replaced` one.
+
+    Returns the log of the factor by which that changes the likelihood.
+    """
+    parent, language, is_wide, change, ones = tree
+    scale, logs = quad(1), quad(0)
+    for v in nodes:
+        if language[v] >= 0:
+            zero, one = load(pruned, (v, PARTIAL_0)), load(pruned, (v, PARTIAL_1))
+        else:
+            zero, one = load(pruned, (v, PRODUCT_0)), load(pruned, (v, PRODUCT_1))
+            if is_wide[v]:
+                peak = maximum(zero, one)
+                log_sum = peak + log(exp(zero - peak) + exp(one - peak))
+                zero, one, logs = zero - log_sum, one - log_sum, logs + log_sum
+            else:
+                zero, one, scale = zero / (zero + one), one / (zero + one), scale * (zero + one)
+                if largest(scale) > 1e100 or largest(0 - scale) > -1e-100:
+                    scale, logs = quad(1), logs + log(scale)
+            store(pruned, (v, PRODUCT_0), zero)
+            store(pruned, (v, PRODUCT_1), one)
+            if is_wide[v]:
+                zero, one = exp(zero), exp(one)
+            store(pruned, (v, PARTIAL_0), zero)
+            store(pruned, (v, PARTIAL_1), one)
+        moved, above = load(change, (v,)), parent[v]
+        redrawn = moved * ((1 - ones) * zero + ones * one)
+        zero, one = (1 - moved) * zero + redrawn, (1 - moved) * one + redrawn
+        store(pruned, (v, MESSAGE_0), zero)
+        store(pruned, (v, MESSAGE_1), one)
+        zero, one = zero / load(replaced, (v, MESSAGE_0)), one / load(replaced, (v, MESSAGE_1))
+        if above < 0:
+            scale = scale * zero
+        elif is_wide[above]:
+            store(pruned, (above, PRODUCT_0), load(pruned, (above, PRODUCT_0)) + log(zero))
+            store(pruned, (above, PRODUCT_1), load(pruned, (above, PRODUCT_1)) + log(one))
+        else:
+            store(pruned, (above, PRODUCT_0), load(pruned, (above, PRODUCT_0)) * zero)
+            store(pruned, (above, PRODUCT_1), load(pruned, (above, PRODUCT_1)) * one)
+    return logs + log(scale)
+
+
+@kernel
+def _weigh(logs: Any) -> tuple[float, Any]:
+    """The log of the mean likelihood over the categories, and their posteriors."""
+    likelihoods = exp(logs - largest(logs))
+    return largest(logs) + math.log(total(likelihoods) / WIDTH), likelihoods / total(likelihoods)
+
+
+@kernel(forceinline=True)
 def _step_down(
-    at_0: float, at_1: float, pruned: np.ndarray, v: int, c: int, change: float, ones: float
-) -> tuple[float, float, float]:
+    at_0: Any, at_1: Any, pruned: np.ndarray, v: int, change: Any, ones: float
+) -> tuple[Any, Any, Any]:
     """From the parent's posterior mass to the node's, and the derivative by the branch's change."""
-    zero, one = pruned[v, c, PARTIAL], pruned[v, c, PARTIAL + 1]
-    from_0, from_1 = at_0 / pruned[v, c, MESSAGE], at_1 / pruned[v, c, MESSAGE + 1]
+    zero, one = load(pruned, (v, PARTIAL_0)), load(pruned, (v, PARTIAL_1))
+    from_0, from_1 = at_0 / load(pruned, (v, MESSAGE_0)), at_1 / load(pruned, (v, MESSAGE_1))
     redrawn = change * (from_0 + from_1)
     to_0 = zero * ((1 - change) * from_0 + (1 - ones) * redrawn)
     to_1 = one * ((1 - change) * from_1 + ones * redrawn)
     return to_0, to_1, (one - zero) * (ones * from_0 - (1 - ones) * from_1)
+
+
+@kernel(forceinline=True)
+def _above(parent: np.ndarray, v: int) -> int:
+    return parent[v] if parent[v] >= 0 else len(parent)

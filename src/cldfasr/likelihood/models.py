@@ -12,11 +12,11 @@ import numpy as np
 from scipy import optimize, special
 
 from cldfasr.lexicon.characters import Cells, Characters
-from cldfasr.likelihood import binary, multistate
+from cldfasr.likelihood import binary, multistate, quads
 from cldfasr.parallel import run_tasks
 from cldfasr.trees.forest import PlacedTree
 
-CATEGORIES = 4
+CATEGORIES = quads.WIDTH
 SHAPE_BOUNDS = (0.05, 100.0)
 LEAST_CHANGE = 1e-12  # keeps every message above zero
 _CONCEPTS_A_TASK = 32
@@ -77,7 +77,7 @@ class BinaryModel:
             gradient = np.zeros_like(change)
             fixed = (*tree[:3], change, self.ones)
             logs = [
-                binary.log_likelihood(*fixed, *c, self.ascertainment, gradient) for c in concepts
+                binary.log_likelihood(fixed, *c, self.ascertainment, gradient) for c in concepts
             ]
             return sum(logs), gradient
 
@@ -111,7 +111,7 @@ class BinaryModel:
     def marginals(self, tree: PlacedTree) -> Callable[[Cells, np.ndarray], None]:
         """A function that adds a concept's posteriors to an array of ancestors by classes."""
         fixed = (*tree[:3], change_probabilities(self.amounts(tree)), self.ones)
-        return lambda cells, out: binary.add_marginals(*fixed, *cells[:2], tree.ancestors, out)
+        return lambda cells, out: binary.add_marginals(fixed, *cells[:2], tree.ancestors, out)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/installed
+	$(BIN)/cldfbench asr.reconstruct --example --output build/demo
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# cldfviz would slow every start of cldfbench, so benchmarks have an environment without it.
+benchmark: build/benchmark/installed
+	build/benchmark/bin/python benchmarks/reconstruction.py
+
+.venv/installed: setup.cfg pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@
+
+build/benchmark/installed: setup.cfg pyproject.toml
+	$(PYTHON) -m venv build/benchmark
+	build/benchmark/bin/pip install --quiet --editable '.[benchmark]'
+	touch $@
