@@ -20,6 +20,9 @@ WIDTH = 4
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 
+_intrinsic: Any = intrinsic  # numba's annotation keeps the typing context as a parameter
+
+
 class _Quad(types.Type):
     pass
 
@@ -43,7 +46,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.bitcast(pointer, _VECTOR.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     """The last axis of a C-contiguous array. Indexes are not checked, and must not be negative."""
 
@@ -53,7 +56,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return _QUAD(array, index), emit
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """The reverse of `load`. A plain number goes into all four places."""
 
@@ -108,7 +111,7 @@ total = _function(lambda builder, a: _folded(builder, builder.fadd, a), types.fl
 largest = _function(
     lambda builder, a: _folded(builder, partial(_greater, builder), a), types.float64
 )
-maximum = intrinsic(lambda _, a, b: (_QUAD(a, b), _emitter(_greater)))
+maximum = _intrinsic(lambda _, a, b: (_QUAD(a, b), _emitter(_greater)))
 
 
 def _define(symbol: Callable, instruction: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cldfasr.lexicon.model import Origin
-from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column
+from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
 from cldfasr.output.languages import write_languages
 from cldfasr.output.words import Words, all_words
 from cldfasr.reconstruction.history import History
@@ -37,18 +37,17 @@ def write_history(
     def classes_at_nodes(rows: States | Events) -> list[Column]:
         concept = history.characters.class_concept[rows.of_class]
         return [
+            row_numbers(len(concept)),
             Column("Language_ID", node_ids[rows.node], "languageReference"),
             Column("Parameter_ID", concept_ids[concept], "parameterReference"),
             Column("Cognateset_ID", history.characters.class_set[rows.of_class]),
         ]
 
     about = "Cognate classes at the ancestors"
-    writer.table(
-        "states.csv", classes_at_nodes(history.states) + _scores(history), about=about, key=3
-    )
+    writer.table("states.csv", classes_at_nodes(history.states) + _scores(history), about=about)
     kinds = Column("Event", text_array(["loss", "gain"])[history.events.is_gain.astype(int)])
     about = "Gains and losses on the branch that leads to the language"
-    writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about, key=3)
+    writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about)
     writer.trees(format_newick(tree, list(node_ids)), unit=unit)
     title = f"Ancestral words reconstructed from {origins[0].name}"
     return writer.finish("Wordlist", title, origins, run)

@@ -49,6 +49,11 @@ class Column:
         }
 
 
+def row_numbers(count: int) -> Column:
+    """An ID for tables that need none: `cldf validate` warns of any other key."""
+    return Column("ID", range(1, count + 1), "id")
+
+
 def flag_column(name: str, values: Iterable[bool], description: str = "") -> Column:
     cells = np.array(["false", "true"], dtype=object)[np.asarray(values, dtype=int)]
     return Column(name, cells, datatype="boolean", description=description)
@@ -77,15 +82,14 @@ class Writer:
         columns: Sequence[Column],
         component: str = "",
         about: str = "",
-        key: int = 1,
     ) -> None:
-        """The first `key` columns are the primary key."""
+        """The first column is the primary key."""
         with (self.folder / file).open("w", encoding="utf-8", newline="") as stream:
             writer = csv.writer(stream)
             writer.writerow(column.name for column in columns)
             writer.writerows(zip(*(column.cells for column in columns), strict=True))
         schema: dict[str, Any] = {"columns": [column.described() for column in columns]}
-        schema["primaryKey"] = [column.name for column in columns[:key]]
+        schema["primaryKey"] = [columns[0].name]
         schema["foreignKeys"] = [
             {"columnReference": [c.name], "reference": {"resource": to, "columnReference": ["ID"]}}
             for c in columns

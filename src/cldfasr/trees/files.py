@@ -41,7 +41,8 @@ def split_trees(content: bytes, name: str, member: str = "") -> tuple[list[TreeT
     trees = list(_nexus_trees(statements, name) if is_nexus else _newick_trees(statements, name))
     notes = []
     last = trees[-1].newick if trees else ""
-    if len(trees) > 1 and not last.endswith(";") and last.count("(") != last.count(")"):
+    is_whole = last.endswith(";") or last.count("(") == last.count(")") > 0
+    if len(trees) > 1 and not is_whole:
         notes.append(f"{name} breaks off in its last tree, which is left out.")
         trees.pop()
     if not trees:
