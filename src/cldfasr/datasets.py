@@ -122,8 +122,13 @@ def located(locator: str | Path, component: str) -> Iterator[pycldf.Dataset | st
     locator = str(locator)
     path = Path(locator).expanduser()
     if is_url(locator):
-        if Path(urllib.parse.urlparse(locator).path).suffix.lower() in _FILE_SUFFIXES:
+        address = urllib.parse.urlparse(locator)
+        if Path(address.path).suffix.lower() in _FILE_SUFFIXES:
             yield locator
+        elif ":" in address.netloc:  # pycldf's resolvers drop the port.
+            with _explained(locator):
+                dataset = pycldf.Dataset.from_metadata(locator)
+            yield dataset
         else:
             with tempfile.TemporaryDirectory() as downloads:
                 with _explained(locator):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 import numpy as np
+from csvw.utils import is_url
+from pycldf.urlutil import sanitize_url
 
 
 @dataclass(frozen=True)
@@ -77,12 +79,11 @@ class Origin:
     has_trees: bool = False
 
     def as_provenance(self) -> dict[str, object]:
-        """Without folder names, which say nothing to others and may be private."""
-        address = {"dcat:accessURL": self.location} if "://" in self.location else {}
-        return {"rdf:type": "prov:Entity", "dc:identifier": self.name, "sha256": self.sha256} | {
-            **address,
-            **self.properties,
-        }
+        """Without folder names, passwords and queries, which may be private."""
+        entity = {"rdf:type": "prov:Entity", "dc:identifier": self.name, "sha256": self.sha256}
+        if is_url(self.location):
+            entity["dcat:accessURL"] = sanitize_url(self.location).partition("?")[0]
+        return {**entity, **self.properties}
 
 
 @dataclass(frozen=True, eq=False)
