@@ -27,7 +27,7 @@ class ASR(lingpy.Wordlist):
         self.result: Reconstruction | None = None
 
     def reconstruct(
-        self, tree: TreeSpec | None = None, method: str = "ml", **options: Any
+        self, tree: TreeSpec | None = None, method: str = "auto", **options: Any
     ) -> Reconstruction:
         """As `cldfasr.reconstruct`; the result also stays in `self.result`."""
         self.result = reconstruct(self, tree, method, **{"ref": self.ref, **options})

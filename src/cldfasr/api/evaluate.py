@@ -11,7 +11,6 @@ from cldfasr.errors import InputError
 from cldfasr.lexicon.load import Source
 from cldfasr.progress import track
 from cldfasr.reconstruction.evaluation import Evaluation
-from cldfasr.trees.forest import Forest
 from cldfasr.trees.source import TreeSpec
 
 _BASELINES = ("frequency", "subfamily")
@@ -64,7 +63,7 @@ def evaluate(source: Source, gold: str, tree: TreeSpec | None = None, **options:
     chosen = Options(gold=gold, **options)
     problem = prepare(source, tree, chosen)
     forest = problem.forest
-    problems = {"summary": replace(problem, forest=Forest.of(forest.summary, forest.languages))}
+    problems = {"summary": replace(problem, forest=forest.of_summary())}
     if forest.is_sample:
         problems["sample"] = problem
     runs = [(method, "", "") for method in _BASELINES]

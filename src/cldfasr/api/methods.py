@@ -5,6 +5,7 @@ from cldfasr.api.problem import Problem
 from cldfasr.errors import InputError, suggestion
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.reconstruction import baselines, sankoff
+from cldfasr.reconstruction.auto import auto_scorer
 from cldfasr.reconstruction.evaluation import Evaluation, score
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.ml import likelihood_scorer
@@ -37,6 +38,8 @@ def scored(problem: Problem, history: History, seed: int) -> Evaluation | None:
 
 def _scorer(problem: Problem, method: str, options: Options) -> Scorer:
     data = (problem.characters, problem.forest)
+    if method == "auto":
+        return auto_scorer(problem.lexicon, *data, options.workers)
     if method == "ml":
         return likelihood_scorer(*data, options.coding, options.ascertainment, options.workers)
     if method == "frequency":

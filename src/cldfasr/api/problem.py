@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from cldfasr.api.evidence import Evidence, gather
 from cldfasr.api.given_trees import GivenTrees, read_given
+from cldfasr.api.inferred_trees import with_inferred_trees
 from cldfasr.api.options import Options
 from cldfasr.errors import InputError, some
 from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.model import Lexicon, Origin
-from cldfasr.phylogeny.from_cognates import tree_from_cognates
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.rooting import rooted_at_midpoint, rooted_by_variance, rooted_on_outgroup
 from cldfasr.progress import track
@@ -48,9 +48,11 @@ class Problem:
     origins: list[Origin]  # of the trees
     unit: str  # of the branch lengths, where known
     notes: list[str]
+    has_inferred_tree: bool
 
 
-def prepare(source: Source, tree: TreeSpec | None, options: Options) -> Problem:
+def prepare(source: Source, tree: TreeSpec | None, options: Options, method: str = "ml") -> Problem:
+    """Only `auto` differs from the other methods, and only where no tree is given."""
     evidence = gather(source, options)
     notes = list(evidence.notes)
     if options.infer_tree and (tree is not None or options.sample is not None):
@@ -60,25 +62,22 @@ def prepare(source: Source, tree: TreeSpec | None, options: Options) -> Problem:
         tree = source
         notes.append("The dataset's own trees are used (--infer-tree passes them over).")
     given = read_given(tree, evidence, options)
-    if not given.trees:
-        given = _with_inferred_tree(given, evidence)
+    is_inferred = not given.trees
+    if is_inferred:
+        given = with_inferred_trees(given, evidence, options, method)
     groups = Groups(
         evidence.lexicon.languages, evidence.finder, given.summary, given.classification
     )
     shaper = _Shaper(evidence, options, given.outgroup)
     summary, sample = shaper.shape(given, groups)
     lexicon, characters = shaper.coded(summary.tip_labels)
-    forest = Forest(summary, sample or [summary], characters.languages)
+    forest = Forest(summary, sample or [summary], characters.languages, shaper.root_is_estimated)
     gold = _gold(evidence, options, groups, lexicon, characters, summary)
     unit = "" if _FITTED in shaper.done else given.unit
     notes += given.notes + shaper.notes(len(given.trees))
-    return Problem(lexicon, characters, forest, groups, gold, given.origins, unit, notes)
-
-
-def _with_inferred_tree(given: GivenTrees, evidence: Evidence) -> GivenTrees:
-    tree = tree_from_cognates(Characters.of(evidence.lexicon.with_languages(evidence.usable)))
-    note = "No tree was given, so one is inferred from the shares of cognates (MVR)."
-    return replace(given, summary=tree, notes=[note])
+    return Problem(
+        lexicon, characters, forest, groups, gold, given.origins, unit, notes, is_inferred
+    )
 
 
 def _gold(
@@ -109,6 +108,7 @@ class _Shaper:
         self.evidence, self.options, self.outgroup = evidence, options, outgroup
         self.done: Counter[str] = Counter()
         self.remarks: list[str] = []
+        self.root_is_estimated = False
         self._coded: dict[frozenset[str], tuple[Lexicon, Characters]] = {}
 
     def shape(self, given: GivenTrees, groups: Groups) -> tuple[Tree, list[Tree]]:
@@ -119,6 +119,7 @@ class _Shaper:
             guide = trees[0] if given.summary else most_credible(trees)
             members = groups.members(self.options.clade, guide)
             trees = [tree.pruned(members) for tree in trees]
+            self.root_is_estimated &= len(members) == len(languages)
             self.remarks.append(f"The clade has {len(members)} of {len(languages)} languages.")
         trees = [self._with_lengths(tree) for tree in track(trees, "Fitting branch lengths")]
         if given.summary:
@@ -165,6 +166,7 @@ class _Shaper:
         tree = tree.pruned(languages)
         if rooting == "keep":
             return tree
+        self.root_is_estimated = self.options.rooting == "auto"
         root, how = _ROOTING_BY[rooting]
         self.done[f"Rooted {how}; --outgroup or --rooting change that"] += 1
         return root(self._with_lengths(tree))

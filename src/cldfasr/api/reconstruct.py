@@ -22,7 +22,7 @@ _READ_BY = {
 
 
 def reconstruct(
-    source: Source, tree: TreeSpec | None = None, method: str = "ml", **options: Any
+    source: Source, tree: TreeSpec | None = None, method: str = "auto", **options: Any
 ) -> Reconstruction:
     """Reconstruct the cognate classes of every ancestor, for every concept.
 
@@ -42,6 +42,8 @@ def reconstruct(
         if is_set and (method != reader or coding not in (None, chosen.coding)):
             needs = f"--method {reader}" + (f" --coding {coding}" if coding else "")
             raise InputError(f"--{name.replace('_', '-')} has no effect here. It needs {needs}.")
-    problem = prepare(source, tree, chosen)
+    if method == "auto" and chosen.coding != "binary":
+        raise InputError("--coding has no effect here. It needs --method ml or sankoff.")
+    problem = prepare(source, tree, chosen, method)
     history = run_method(problem, method, chosen)
     return Reconstruction(problem, history, method, chosen, scored(problem, history, chosen.seed))

@@ -35,7 +35,7 @@ def log_likelihood(
     ascertainment: bool,
     gradient: np.ndarray,
 ) -> float:
-    """Also adds the derivatives by `change` to `gradient`."""
+    """Also adds to `gradient` each branch's derivatives by its `change` and by `ones`."""
     parent, language, _, change, ones = tree
     top = len(parent)
     base, base_log, own = _baseline(tree, start)
@@ -63,23 +63,21 @@ def log_likelihood(
     for v in range(top - 1, -1, -1):  # Off their paths, all classes descend the baseline together.
         at_0 = load(leaving, (_above(parent, v), 0)) - load(entering, (v, 0))
         at_1 = load(leaving, (_above(parent, v), 1)) - load(entering, (v, 1))
-        to_0, to_1, slope = _step_down(at_0, at_1, base, v, load(change, (v,)), ones)
+        to_0, to_1 = _step_down(at_0, at_1, base, v, load(change, (v,)), ones, gradient)
         store(leaving, (v, 0), load(leaving, (v, 0)) + to_0)
         store(leaving, (v, 1), load(leaving, (v, 1)) + to_1)
-        store(gradient, (v,), load(gradient, (v,)) + slope)
     return result
 
 
 @kernel
-def add_marginals(
-    tree: Branches, start: np.ndarray, classes: np.ndarray, ancestors: np.ndarray, out: np.ndarray
-) -> None:
-    """Add to `out` (ancestors by classes) the posterior probability that the class is present."""
-    parent, language = tree[0], tree[1]
-    top, class_count = len(parent), out.shape[1]
+def marginals(
+    tree: Branches, start: np.ndarray, classes: np.ndarray, class_count: int, ancestors: np.ndarray
+) -> np.ndarray:
+    """Ancestors by classes: the posterior probability that the class is present."""
+    parent, language, top = tree[0], tree[1], len(tree[0])
     base, base_log, own = _baseline(tree, start)
     path, path_start = _paths(parent, language, start, classes, class_count)
-    joint, slopes = np.zeros((top + 1, 2, WIDTH)), np.zeros((top, WIDTH))
+    joint, slopes = np.zeros((top + 1, 2, WIDTH)), np.zeros((top, 2, WIDTH))
     weight, on_path = np.empty((class_count, WIDTH)), np.empty((len(path), WIDTH))
     # The places in `path` where a node stands, from 1, as a linked list: class, next place.
     last_place, links = np.zeros(top, np.int64), np.empty((len(path), 2), np.int64)
@@ -93,10 +91,12 @@ def add_marginals(
             last_place[v] = place + 1
             store(on_path, (place,), load(joint, (v, 1)))
     present = _spread(tree, base, weight, on_path, last_place, links)
+    out = np.empty((len(ancestors), class_count))
     for row in range(len(ancestors)):
         target, source = out[row], present[ancestors[row]]
         for k in range(class_count):
-            target[k] += source[k]
+            target[k] = source[k]
+    return out
 
 
 @kernel
@@ -116,12 +116,13 @@ def _spread(
         depth[v] = depth[_above(parent, v)] + 1
         deepest = max(deepest, depth[v])
     # One row for each depth is enough in preorder, and stays in the cache.
+    slopes = np.zeros((top, 2, WIDTH))
     joint, present = np.zeros((deepest + 1, class_count, WIDTH)), np.empty((top, class_count))
     for v in range(top - 1, -1, -1):
         if language[v] >= 0:
             continue
-        from_0 = _step_down(quad(1), quad(0), base, v, load(change, (v,)), ones)[1]
-        from_1 = _step_down(quad(0), quad(1), base, v, load(change, (v,)), ones)[1]
+        from_0 = _step_down(quad(1), quad(0), base, v, load(change, (v,)), ones, slopes)[1]
+        from_1 = _step_down(quad(0), quad(1), base, v, load(change, (v,)), ones, slopes)[1]
         level, place = depth[v], last_place[v]
         for k in range(class_count):
             here = from_0 * load(weight, (k,)) + (from_1 - from_0) * load(joint, (level - 1, k))
@@ -214,10 +215,9 @@ def _solve_class(
     for place in range(len(nodes) - 1, -1, -1):
         v = nodes[place]
         at_0, at_1 = load(joint, (_above(parent, v), 0)), load(joint, (_above(parent, v), 1))
-        to_0, to_1, slope = _step_down(at_0, at_1, own, v, load(change, (v,)), ones)
+        to_0, to_1 = _step_down(at_0, at_1, own, v, load(change, (v,)), ones, gradient)
         store(joint, (v, 0), to_0)
         store(joint, (v, 1), to_1)
-        store(gradient, (v,), load(gradient, (v,)) + slope)
     return result
 
 
@@ -274,15 +274,18 @@ def _weigh(logs: Any) -> tuple[float, Any]:
 
 @kernel(forceinline=True)
 def _step_down(
-    at_0: Any, at_1: Any, pruned: np.ndarray, v: int, change: Any, ones: float
-) -> tuple[Any, Any, Any]:
-    """From the parent's posterior mass to the node's, and the derivative by the branch's change."""
+    at_0: Any, at_1: Any, pruned: np.ndarray, v: int, change: Any, ones: float, gradient: np.ndarray
+) -> tuple[Any, Any]:
+    """From the parent's posterior mass to the node's, adding the branch's derivatives."""
     zero, one = load(pruned, (v, PARTIAL_0)), load(pruned, (v, PARTIAL_1))
     from_0, from_1 = at_0 / load(pruned, (v, MESSAGE_0)), at_1 / load(pruned, (v, MESSAGE_1))
     redrawn = change * (from_0 + from_1)
     to_0 = zero * ((1 - change) * from_0 + (1 - ones) * redrawn)
     to_1 = one * ((1 - change) * from_1 + ones * redrawn)
-    return to_0, to_1, (one - zero) * (ones * from_0 - (1 - ones) * from_1)
+    by_change = (one - zero) * (ones * from_0 - (1 - ones) * from_1)
+    store(gradient, (v, 0), load(gradient, (v, 0)) + by_change)
+    store(gradient, (v, 1), load(gradient, (v, 1)) + (one - zero) * redrawn)
+    return to_0, to_1
 
 
 @kernel(forceinline=True)

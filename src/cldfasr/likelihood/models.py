@@ -1,11 +1,13 @@
-"""The two models of Jäger & List (2018): their likelihood, fitting and marginals.
+"""The binary and the multistate model: their likelihood, fitting and marginals.
 
 In both, `P(t)[i, j] = pi[j] + (delta(i, j) - pi[j]) * exp(-rate * t)` on a tree of height 1.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -19,6 +21,7 @@ from cldfasr.trees.forest import PlacedTree
 CATEGORIES = quads.WIDTH
 SHAPE_BOUNDS = (0.05, 100.0)
 LEAST_CHANGE = 1e-12  # keeps every message above zero
+_MOST_ONES = 0.9
 _CONCEPTS_A_TASK = 32
 
 Result = TypeVar("Result")
@@ -40,7 +43,8 @@ def over_concepts(
     function: Callable[[list[Cells]], Result], characters: Characters, workers: int | None
 ) -> list[Result]:
     """Run on fixed groups of concepts, so that sums do not depend on the number of workers."""
-    cells = [characters.cells[concept] for concept in characters.coded_concepts]
+    coded = (characters.cells[concept] for concept in characters.coded_concepts)
+    cells = sorted(coded, key=lambda concept: -concept.class_count)
     tasks = [cells[i : i + _CONCEPTS_A_TASK] for i in range(0, len(cells), _CONCEPTS_A_TASK)]
     is_small = len(characters.pair_class) < 10_000  # not worth starting threads
     return list(run_tasks(function, tasks, 1 if is_small else workers))
@@ -58,60 +62,87 @@ class BinaryModel:
     rate: float = 1.0
     shape: float = 1.0
     ascertainment: bool = False  # condition on each class being attested somewhere
+    # If set, `rate` and `ones` hold for a concept with this many classes, and `ones` is fitted too.
+    # A concept with twice as many changes twice as fast, and each of its classes is half as common.
+    usual_classes: float = 0.0
 
     @classmethod
     def of(cls, characters: Characters, ascertainment: bool = False) -> Self:
         return cls(min(characters.share_of_ones, 1 - 1e-6), ascertainment=ascertainment)
 
-    def amounts(self, tree: PlacedTree) -> np.ndarray:
-        return np.outer(tree.length * self.rate, gamma_rates(self.shape))
+    @classmethod
+    def by_concept(cls, characters: Characters) -> Self:
+        usual = characters.class_count / len(characters.coded_concepts)
+        return cls(characters.share_of_ones / 3, ascertainment=True, usual_classes=usual)
 
     def log_likelihood(
         self, characters: Characters, tree: PlacedTree, workers: int | None = None
-    ) -> tuple[float, np.ndarray, float]:
-        """With its derivatives by the log of each branch length, and by the log of the shape."""
-        amounts = self.amounts(tree)
-        change = change_probabilities(amounts)
+    ) -> tuple[float, np.ndarray, np.ndarray]:
+        """With its derivatives by the logs of each branch length, and of rate, shape and ones."""
+        amounts = np.outer(tree.length * self.rate, self._rates)
 
-        def of_concepts(concepts: list[Cells]) -> tuple[float, np.ndarray]:
-            gradient = np.zeros_like(change)
-            fixed = (*tree[:3], change, self.ones)
-            logs = [
-                binary.log_likelihood(fixed, *c, self.ascertainment, gradient) for c in concepts
-            ]
-            return sum(logs), gradient
+        def of_concepts(concepts: list[Cells]) -> tuple[float, np.ndarray, float]:
+            log, by_amount, by_ones = 0.0, np.zeros_like(amounts), 0.0
+            for (speed, ones), same in itertools.groupby(
+                concepts, lambda c: self._scaled(c.class_count)
+            ):
+                change, gradient = (
+                    change_probabilities(amounts * speed),
+                    np.zeros((len(amounts), 2, CATEGORIES)),
+                )
+                for cells in same:
+                    log += binary.log_likelihood(
+                        (*tree[:3], change, ones), *cells, self.ascertainment, gradient
+                    )
+                by_amount += gradient[:, 0] * speed * (1 - change) * (change > LEAST_CHANGE)
+                by_ones += gradient[:, 1].sum() * ones * (ones < _MOST_ONES)
+            return log, by_amount, by_ones
 
-        logs, gradients = zip(*over_concepts(of_concepts, characters, workers), strict=True)
-        by_log_amount = sum(gradients) * amounts * (1 - change) * (change > LEAST_CHANGE)
-        step = 1e-5
+        log, by_amount, by_ones = map(
+            sum, zip(*over_concepts(of_concepts, characters, workers), strict=True)
+        )
+        by_log_amount, step = by_amount * amounts, 1e-5
         higher, lower = (gamma_rates(self.shape * math.exp(side)) for side in (step, -step))
-        by_log_shape = by_log_amount.sum(axis=0) @ np.log(higher / lower) / (2 * step)
-        return sum(logs), by_log_amount.sum(axis=1), float(by_log_shape)
+        by_shape = by_log_amount.sum(axis=0) @ np.log(higher / lower) / (2 * step)
+        return log, by_log_amount.sum(axis=1), np.array([by_log_amount.sum(), by_shape, by_ones])
 
     def fitted(
         self, characters: Characters, trees: Sequence[PlacedTree], workers: int | None = None
     ) -> tuple["BinaryModel", float]:
-        """The rate and shape with the greatest mean log likelihood on the trees, and that mean."""
-        size = len(trees) * characters.class_count
+        """The parameters with the greatest mean log likelihood on the trees, and that mean."""
+        size, names = len(trees) * characters.class_count, ["rate", "shape", "ones"]
+        free = 3 if self.usual_classes else 2
 
         def model_at(point: np.ndarray) -> BinaryModel:
-            return replace(self, rate=math.exp(point[0]), shape=math.exp(point[1]))
+            return replace(self, **dict(zip(names, np.exp(point).tolist(), strict=False)))
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
             results = [model_at(point).log_likelihood(characters, tree, workers) for tree in trees]
-            totals = np.sum([(log, slopes.sum(), shape) for log, slopes, shape in results], axis=0)
+            totals = np.sum([(log, *slopes[:free]) for log, _, slopes in results], axis=0)
             return -totals[0] / size, -totals[1:] / size
 
-        bounds = np.array([_log_rate_bounds(trees), np.log(SHAPE_BOUNDS)])
-        start = [bounds[0][1] - 6, 0.0]
-        options = {"ftol": 1e-11, "gtol": 1e-6}
-        best = optimize.minimize(loss, start, jac=True, bounds=bounds, options=options)
+        bounds = np.array([_log_rate_bounds(trees), *np.log([SHAPE_BOUNDS, (1e-6, _MOST_ONES)])])
+        start = [bounds[0][1] - 6, 0.0, math.log(self.ones)][:free]
+        options = {"ftol": 1e-10, "gtol": 1e-5}
+        best = optimize.minimize(loss, start, jac=True, bounds=bounds[:free], options=options)
         return model_at(best.x), -best.fun * characters.class_count
 
-    def marginals(self, tree: PlacedTree) -> Callable[[Cells, np.ndarray], None]:
-        """A function that adds a concept's posteriors to an array of ancestors by classes."""
-        fixed = (*tree[:3], change_probabilities(self.amounts(tree)), self.ones)
-        return lambda cells, out: binary.add_marginals(fixed, *cells[:2], tree.ancestors, out)
+    def marginals(self, tree: PlacedTree, cells: Cells, classes: int | None = None) -> np.ndarray:
+        """Ancestors by classes. `classes` is the concept's number, if `cells` has added ones."""
+        speed, ones = self._scaled(classes or cells.class_count)
+        change = change_probabilities(np.outer(tree.length * (self.rate * speed), self._rates))
+        return binary.marginals((*tree[:3], change, ones), *cells, tree.ancestors)
+
+    @cached_property
+    def _rates(self) -> np.ndarray:
+        return gamma_rates(self.shape)
+
+    def _scaled(self, classes: int) -> tuple[float, float]:
+        """A concept's relative rate, and its `ones`."""
+        if not self.usual_classes:
+            return 1.0, self.ones
+        speed = classes / self.usual_classes
+        return speed, min(self.ones / speed, _MOST_ONES)
 
 
 @dataclass(frozen=True)
@@ -150,11 +181,9 @@ class MultistateModel:
         )
         return replace(self, rate=math.exp(best.x)), -best.fun / len(trees)
 
-    def marginals(self, tree: PlacedTree) -> Callable[[Cells, np.ndarray], None]:
+    def marginals(self, tree: PlacedTree, cells: Cells) -> np.ndarray:
+        """Ancestors by classes."""
         change = change_probabilities(tree.length * self.rate)
-
-        def add(cells: Cells, out: np.ndarray) -> None:
-            partial = multistate.prune(*tree[:3], change, *cells)[1]
-            multistate.add_marginals(*tree[:2], change, partial, tree.ancestors, out)
-
-        return add
+        partial = multistate.prune(*tree[:3], change, *cells)[1]
+        multistate.descend(*tree[:2], change, partial)
+        return partial[tree.ancestors]

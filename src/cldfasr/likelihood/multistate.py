@@ -53,15 +53,10 @@ def prune(
 
 
 @kernel(fastmath={"reassoc"})
-def add_marginals(
-    parent: np.ndarray,
-    language: np.ndarray,
-    change: np.ndarray,
-    partial: np.ndarray,
-    ancestors: np.ndarray,
-    out: np.ndarray,
+def descend(
+    parent: np.ndarray, language: np.ndarray, change: np.ndarray, partial: np.ndarray
 ) -> None:
-    """Turn `partial` into posteriors from the root down, and add the ancestors' to `out`."""
+    """Turn `partial` into posteriors, from the root down."""
     class_count = partial.shape[1]
     ratio = np.empty(class_count)
     for v in range(len(parent) - 2, -1, -1):
@@ -73,10 +68,6 @@ def add_marginals(
                 redrawn += ratio[k]
             for k in range(class_count):
                 row[k] *= gain * ratio[k] + redrawn
-    for ancestor in range(len(ancestors)):
-        target, source = out[ancestor], partial[ancestors[ancestor]]
-        for k in range(class_count):
-            target[k] += source[k]
 
 
 @kernel(fastmath={"reassoc"})

@@ -1,27 +1,81 @@
-"""An unrooted tree from cognate judgments alone."""
+"""Trees from cognate judgments."""
+
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from cldfasr.distances.cognate import cognate_counts
 from cldfasr.lexicon.characters import Characters
 from cldfasr.phylogeny.joining import join
+from cldfasr.parallel import run_tasks
+from cldfasr.phylogeny.rooting import rooted_on_outgroup
+from cldfasr.trees.expert import Path
 from cldfasr.trees.tree import Tree
 
 
-def tree_from_cognates(characters: Characters, concept_weights: np.ndarray | None = None) -> Tree:
+def tree_from_cognates(
+    characters: Characters, concept_weights: np.ndarray | None = None, paths: Sequence[Path] = ()
+) -> Tree:
     """Minimum variance reduction on `-ln(share of cognates)`, which grows in step with time.
 
-    Each pair counts by the inverse of its sampling variance, so short lists disturb little.
+    Each pair counts by the inverse of its sampling variance, so short lists disturb little. The
+    tree is unrooted; but with each language's `paths` in a classification it keeps those groups,
+    has the widest of them at its root, and has no lengths.
     """
     shared, compared = cognate_counts(characters, concept_weights)
     share = (shared + 0.5) / (compared + 0.5)
     distances = -np.log(share)
     variances = (1 - share + 1 / (compared + 1)) / (share * (compared + 0.1))
     _bridge(distances, compared > 0)
+    if paths:
+        groups = _groups(paths, distances)
+        # Each group gets a stem so long that no joining can break it up.
+        stem = 2 * distances.max() + 1
+        for level in groups.T:
+            distances += stem * (level[:, None] != level)
     # In the order of their IDs, so that ties do not depend on the order of the rows.
     order = np.argsort(characters.languages)
     square, labels = np.ix_(order, order), [characters.languages[i] for i in order]
-    return join(distances[square], labels, "mvr", variances[square])
+    tree = join(distances[square], labels, "mvr", variances[square])
+    if paths:
+        return _with_groups_at_root(
+            tree, dict(zip(characters.languages, groups[:, 0], strict=True))
+        )
+    return tree
+
+
+def resampled_trees(
+    characters: Characters, count: int, seed: int, workers: int | None
+) -> list[Tree]:
+    """By the Bayesian bootstrap over concepts, which leaves no language without data."""
+    weights = np.random.default_rng(seed).exponential(size=(count, characters.concept_count))
+    tasks = run_tasks(partial(tree_from_cognates, characters), list(weights), workers, "Resampling")
+    return list(tasks)
+
+
+def _groups(paths: Sequence[Path], distances: np.ndarray) -> np.ndarray:
+    """Languages by levels: the number of the group. One without a path goes with its nearest."""
+    known = np.flatnonzero([bool(path) for path in paths])
+    filled = [path or paths[known[distances[i, known].argmin()]] for i, path in enumerate(paths)]
+    numbers: dict[Path, int] = {}
+    levels = range(1, max(map(len, filled)) + 1)
+    return np.array(
+        [[numbers.setdefault(path[:n], len(numbers)) for n in levels] for path in filled]
+    )
+
+
+def _with_groups_at_root(tree: Tree, group_of: dict[str, int]) -> Tree:
+    first = group_of[tree.tip_labels[0]]
+    tree = rooted_on_outgroup(tree, [id for id, group in group_of.items() if group == first])
+    group = np.array([group_of.get(label, -1) for label in tree.labels])
+    for node, children in enumerate(tree.children):
+        if children and len(set(group[children])) == 1:
+            group[node] = group[children[0]]
+    parent = np.where(group[tree.parent] < 0, tree.root, tree.parent)
+    parent[-1] = -1
+    no_lengths = np.full(len(tree), np.nan)
+    return Tree.from_parents(parent, no_lengths, tree.labels, rooted=True).pruned(group_of)
 
 
 def _bridge(distances: np.ndarray, is_known: np.ndarray) -> None:

@@ -29,7 +29,7 @@ def with_fitted_lengths(tree: Tree, characters: Characters, workers: int | None 
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         roots = point[:-1]
-        log, by_log_length, by_log_shape = replace(
+        log, by_log_length, (_, by_log_shape, _) = replace(
             model, shape=math.exp(point[-1] * shape_step)
         ).log_likelihood(characters, on_tree._replace(length=np.append(roots**2, 1.0)), workers)
         return -log / size, -np.append(

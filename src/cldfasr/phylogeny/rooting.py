@@ -74,21 +74,36 @@ def with_root_centred(tree: Tree) -> Tree:
     return tree.with_lengths(length)
 
 
-def _least_variances(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
-    """For each branch: the best place for a root, as height above its node, and the variance."""
-    length, depth = tree.length[:-1], tree.depths()
-    tips_below = tree.subtree_sums(tree.is_tip)
-    total = tips_below[-1]
-    # Sums of the distances from a node: to the tips below it, and (all, squares) to every tip.
-    below = (tree.subtree_sums(depth * tree.is_tip) - tips_below * depth)[:-1]
-    balance = (total - 2 * tips_below)[:-1]
+def root_weights(tree: Tree) -> np.ndarray:
+    """For each inner node, how likely it is to be the root; they sum to 1.
+
+    Rates of lexical change differ so much that the least variance alone is a poor guide. A root
+    should also be central, so the weight is `1 / (variance * mean square²)` of its distances.
+    """
+    _, total, squares = _distance_sums(tree.with_lengths(tree.length / tree.depths().max()))
+    mean, mean_square = total[tree.inner] / len(tree.tips), squares[tree.inner] / len(tree.tips)
+    weights = 1 / (np.maximum(mean_square - mean**2, 1e-3 * mean_square) * mean_square**2)
+    return weights / weights.sum()
+
+
+def _distance_sums(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each node, sums of distances: to the tips below it, to all tips, and their squares."""
+    depth, tips_below, count = tree.depths(), tree.subtree_sums(tree.is_tip), len(tree.tips)
+    below = tree.subtree_sums(depth * tree.is_tip) - tips_below * depth
 
     def down_from_root(at_root: float, steps: np.ndarray) -> np.ndarray:
-        return at_root + tree.with_lengths(np.append(steps, 0.0)).depths()[:-1]
+        return at_root + tree.with_lengths(steps).depths()
 
-    all_tips = down_from_root(depth[tree.tips].sum(), balance * length)
-    slope = 2 * (2 * below - all_tips)
-    squares = down_from_root((depth[tree.tips] ** 2).sum(), -(slope + total * length) * length)
+    total = down_from_root(depth[tree.tips].sum(), (count - 2 * tips_below) * tree.length)
+    steps = (2 * (total - 2 * below) - count * tree.length) * tree.length
+    return below, total, down_from_root((depth[tree.tips] ** 2).sum(), steps)
+
+
+def _least_variances(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
+    """For each branch: the best place for a root, as height above its node, and the variance."""
+    length, total = tree.length[:-1], len(tree.tips)
+    below, all_tips, squares = (sums[:-1] for sums in _distance_sums(tree))
+    balance, slope = total - 2 * tree.subtree_sums(tree.is_tip)[:-1], 2 * (2 * below - all_tips)
     # At height x: sum = all_tips - balance * x, squares = squares + slope * x + total * x².
     curvature = total - balance**2 / total
     gradient = slope + 2 * all_tips * balance / total

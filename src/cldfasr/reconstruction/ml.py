@@ -1,7 +1,5 @@
 """Maximum likelihood: fit a model once, then average its posteriors over the trees."""
 
-from dataclasses import asdict
-
 import numpy as np
 
 from cldfasr.lexicon.characters import Characters
@@ -26,13 +24,14 @@ def likelihood_scorer(
         model = BinaryModel.of(characters, ascertainment)
     trees = spread(forest.placed, FITTING_TREES)
     model, log_likelihood = model.fitted(characters, trees, workers)
-    adders = [model.marginals(tree) for tree in forest.placed]
 
     def scores(concept: int) -> np.ndarray:
-        mean = mean_over_trees(adders, characters.cells[concept], forest.ancestor_count)
-        return mean.clip(0, 1, out=mean)
+        cells = characters.cells[concept]
+        return mean_over_trees(lambda tree: model.marginals(tree, cells), forest.placed).clip(0, 1)
 
-    parameters = {name: value for name, value in asdict(model).items() if name != "ascertainment"}
+    parameters = {
+        name: vars(model)[name] for name in ("ones", "rate", "shape") if name in vars(model)
+    }
     parameters["tree_height"] = float(np.mean([tree.height for tree in trees]))
     parameters["log_likelihood"] = float(log_likelihood)
     return Scorer(

@@ -8,7 +8,7 @@ import numpy as np
 
 from cldfasr.lexicon.characters import Cells, Characters
 from cldfasr.parallel import run_tasks
-from cldfasr.trees.forest import Forest
+from cldfasr.trees.forest import Forest, PlacedTree
 from cldfasr.trees.tree import Tree
 
 NEGLIGIBLE = 0.01
@@ -36,12 +36,12 @@ class Scorer:
 
 
 def mean_over_trees(
-    adders: Sequence[Callable[[Cells, np.ndarray], None]], cells: Cells, ancestor_count: int
+    of_tree: Callable[[PlacedTree], np.ndarray], trees: Sequence[PlacedTree]
 ) -> np.ndarray:
-    total = np.zeros((ancestor_count, cells.class_count))
-    for add in adders:
-        add(cells, total)
-    return total / len(adders)
+    total = of_tree(trees[0])
+    for tree in trees[1:]:
+        total += of_tree(tree)
+    return total / len(trees)
 
 
 class States(NamedTuple):

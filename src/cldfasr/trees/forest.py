@@ -1,7 +1,7 @@
 """The trees of one run, in the form that the kernels take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +45,10 @@ class Forest:
     summary: Tree
     sample: Sequence[Tree]  # what the methods run on: the summary alone, if there is no sample
     languages: Sequence[str]
+    root_is_estimated: bool = False
+
+    def of_summary(self) -> "Forest":
+        return replace(self, sample=[self.summary])
 
     @classmethod
     def of(cls, tree: Tree, languages: Sequence[str]) -> "Forest":

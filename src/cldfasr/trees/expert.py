@@ -1,0 +1,33 @@
+"""An expert's classification, as a path of groups for each language."""
+
+import re
+from collections.abc import Sequence
+
+from cldfasr.lexicon.model import Language
+from cldfasr.tables import column_key
+
+Path = tuple[str, ...]
+
+# From the widest level to the narrowest, after the columns that hold a whole path.
+_PATH_COLUMNS = ("classificationglottolog", "classification")
+_LEVEL_COLUMNS = ("family", "subfamily", "branch", "subgroup", "dialectgroup")
+
+
+def paths_in_columns(languages: Sequence[Language]) -> list[Path]:
+    """Empty for a language that the table does not classify."""
+    names = {column_key(name): name for name in languages[0].columns}
+    keys = next(([key] for key in _PATH_COLUMNS if key in names), _LEVEL_COLUMNS)
+    rows = (",".join(row.columns[names[key]] for key in keys if key in names) for row in languages)
+    return [tuple(filter(None, map(str.strip, re.split("[,>;/]", row.casefold())))) for row in rows]
+
+
+def informative(paths: Sequence[Path]) -> list[Path]:
+    """Without the levels that all languages share. Empty if that leaves most unclassified, or
+    leaves no group of two."""
+    known = [path for path in paths if path]
+    shared = 0
+    while len({path[shared] for path in known if len(path) > shared}) == 1:
+        shared += 1
+    rest = [path[shared:] for path in paths]
+    tops = [path[0] for path in rest if path]
+    return rest if 2 * len(tops) > len(paths) and len(set(tops)) < len(tops) else []
