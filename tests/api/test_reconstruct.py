@@ -12,6 +12,7 @@ from cldfasr import EXAMPLE, InputError, reconstruct
 from cldfasr.trees.newick import format_newick
 
 PAPER = [(method, coding) for method in ("ml", "sankoff") for coding in ("binary", "multistate")]
+METHODS = [*PAPER, ("auto", "binary")]
 WORDS = lexicon_of(
     {
         "sun": {"A": "a", "B": "a", "C": "b", "D": "b", "E": "a"},
@@ -49,7 +50,7 @@ def test_queries_by_node_and_concept():
         result.states("root", "mon")
 
 
-@pytest.mark.parametrize(("method", "coding"), PAPER)
+@pytest.mark.parametrize(("method", "coding"), METHODS)
 def test_a_simulated_history_is_recovered(method, coding):
     rng = np.random.default_rng(3)
     tree = random_tree(rng, 30, most_children=2)
@@ -64,10 +65,10 @@ def test_a_simulated_history_is_recovered(method, coding):
 
 
 @settings(max_examples=15)
-@given(seeds, st.sampled_from(PAPER), st.sampled_from([1e-9, 1e7]))
+@given(seeds, st.sampled_from(METHODS), st.sampled_from([1e-9, 1e7]))
 def test_neither_time_unit_nor_order_nor_workers_matter(rng, method, unit):
     tree = random_tree(rng, 7, zero_share=0.2)
-    words = random_lexicon(rng, tree.tip_labels, concepts=6)
+    words = evolved_lexicon(rng, tree, concepts=30)[0]
     shuffled = tree.from_parents(
         tree.parent, tree.length * unit, tree.labels, sibling_order=rng.permutation(len(tree))
     )
@@ -79,7 +80,7 @@ def test_neither_time_unit_nor_order_nor_workers_matter(rng, method, unit):
 
 
 @settings(max_examples=15)
-@given(seeds, st.sampled_from(PAPER))
+@given(seeds, st.sampled_from(METHODS))
 def test_events_lead_from_the_root_to_every_language(rng, method):
     tree = random_tree(rng, 7)
     words = random_lexicon(rng, tree.tip_labels, concepts=1)
@@ -93,7 +94,7 @@ def test_events_lead_from_the_root_to_every_language(rng, method):
         assert has[id] == set(words.judgments.cognateset[words.forms.language == number])
 
 
-@pytest.mark.parametrize(("method", "coding"), PAPER)
+@pytest.mark.parametrize(("method", "coding"), METHODS)
 def test_a_caterpillar_of_10000_tips_with_200_states(method, coding):
     count = 10_000
     newick = "(" * (count - 1) + "t0:1" + "".join(f",t{i}:1):1" for i in range(1, count)) + ";"
@@ -108,13 +109,14 @@ def test_a_caterpillar_of_10000_tips_with_200_states(method, coding):
 @pytest.mark.parametrize(
     "tree", [None, "(((A,B),(C,D)),E,G);", "((A:1,G:5):1,B:2,((C:1,D:1):1,E:4):1);"]
 )
-def test_the_gold_language_informs_nothing(tree):
+@pytest.mark.parametrize(("method", "coding"), [("auto", "binary"), ("ml", "multistate")])
+def test_the_gold_language_informs_nothing(tree, method, coding):
     def with_gold(sun, moon):
         words = {
             "sun": {"A": "a", "B": "a", "C": "b", "D": "b", "E": "a", "G": sun},
             "moon": {"A": "c", "B": "c", "C": "c", "D": "d", "E": "e", "G": moon},
         }
-        return reconstruct(lexicon_of(words), tree, coding="multistate", method="ml", gold="G")
+        return reconstruct(lexicon_of(words), tree, method, coding=coding, gold="G")
 
     one, other = with_gold("a", "c"), with_gold("bxyz", "cde")
     assert everything(one) == everything(other)

@@ -25,12 +25,9 @@ def small_case(rng):
 
 def marginals(model, characters, tree):
     """Inner nodes by classes."""
-    blocks = []
-    for concept in characters.coded_concepts:
-        cells = characters.cells[concept]
-        blocks.append(np.zeros((len(tree.ancestors), cells.class_count)))
-        model.marginals(tree)(cells, blocks[-1])
-    return np.hstack(blocks)
+    return np.hstack(
+        [model.marginals(tree, characters.cells[c]) for c in characters.coded_concepts]
+    )
 
 
 def test_gamma_rates_are_the_means_of_the_quartiles():
@@ -78,18 +75,19 @@ def test_multistate_equals_brute_force(rng, ascertainment):
     assert marginals(model, characters, on_tree) == pytest.approx(np.hstack(posteriors), abs=1e-10)
 
 
-@given(seeds, st.booleans())
-def test_gradient_equals_finite_differences(rng, ascertainment):
+@given(seeds, st.booleans(), st.sampled_from([0, 2.5]))
+def test_gradient_equals_finite_differences(rng, ascertainment, usual_classes):
     _, characters, tree = small_case(rng)
-    model, step = BinaryModel(0.3, 1.5, 0.8, ascertainment), 1e-6
-    log, by_length, by_shape = model.log_likelihood(characters, tree)
+    model, step = BinaryModel(0.3, 1.5, 0.8, ascertainment, usual_classes), 1e-6
+    log, by_length, by_parameter = model.log_likelihood(characters, tree)
     direction = rng.normal(size=len(tree.length))
     moved = tree._replace(length=tree.length * np.exp(step * direction))
     slope = (model.log_likelihood(characters, moved)[0] - log) / step
     assert slope == pytest.approx(by_length @ direction, abs=1e-4)
-    reshaped = replace(model, shape=model.shape * np.exp(step))
-    slope = (reshaped.log_likelihood(characters, tree)[0] - log) / step
-    assert slope == pytest.approx(by_shape, abs=1e-4)
+    for name, expected in zip(["rate", "shape", "ones"], by_parameter, strict=True):
+        other = replace(model, **{name: getattr(model, name) * np.exp(step)})
+        slope = (other.log_likelihood(characters, tree)[0] - log) / step
+        assert slope == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_polytomy_of_900_equals_the_closed_form():

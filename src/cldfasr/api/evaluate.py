@@ -11,6 +11,7 @@ from cldfasr.errors import InputError
 from cldfasr.lexicon.load import Source
 from cldfasr.progress import track
 from cldfasr.reconstruction.evaluation import Evaluation
+from cldfasr.trees.ancestors import described_nodes
 from cldfasr.trees.source import TreeSpec
 
 _BASELINES = ("frequency", "subfamily")
@@ -20,8 +21,8 @@ _TREE_METHODS = [(method, coding) for method in ("sankoff", "ml") for coding in 
 @dataclass(frozen=True)
 class Row:
     method: str
-    coding: str  # "" for a baseline
-    trees: str  # "summary" or "sample"; "" for a baseline
+    coding: str  # "" for a method that has only one
+    trees: str  # "summary" or "sample"; "inferred" for those that auto infers; "" for a baseline
     evaluation: Evaluation
 
 
@@ -66,16 +67,18 @@ def evaluate(source: Source, gold: str, tree: TreeSpec | None = None, **options:
     problems = {"summary": replace(problem, forest=forest.of_summary())}
     if forest.is_sample:
         problems["sample"] = problem
-    runs = [(method, "", "") for method in _BASELINES]
-    runs += [(*method, trees) for method in _TREE_METHODS for trees in problems]
+    runs = [(method, "", "", problems["summary"]) for method in _BASELINES]
+    runs += [(*method, *on) for method in _TREE_METHODS for on in problems.items()]
+    if problem.has_inferred_tree:
+        problems = {"inferred": prepare(source, tree, chosen, "auto")}
+    runs += [("auto", "", *on) for on in problems.items()]
     rows = []
-    for method, coding, trees in track(runs, "Methods"):
-        on = problems[trees or "summary"]
+    for method, coding, trees, on in track(runs, "Methods"):
         history = run_method(on, method, replace(chosen, coding=coding or chosen.coding))
         evaluation = scored(on, history, chosen.seed)
         assert evaluation
         rows.append(Row(method, coding, trees, evaluation))
     assert problem.gold
-    ancestor = history.nodes[problem.gold.node].name
+    ancestor = described_nodes(forest.summary, problem.lexicon.languages)[problem.gold.node].name
     sizes = len(forest.languages), problem.characters.class_count
     return Comparison(problem.gold.name, ancestor, *sizes, rows, problem.notes)

@@ -5,7 +5,7 @@ from cldfasr.api.problem import Problem
 from cldfasr.errors import InputError, suggestion
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.reconstruction import baselines, sankoff
-from cldfasr.reconstruction.auto import auto_scorer
+from cldfasr.reconstruction.auto import Auto
 from cldfasr.reconstruction.evaluation import Evaluation, score
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.ml import likelihood_scorer
@@ -39,7 +39,7 @@ def scored(problem: Problem, history: History, seed: int) -> Evaluation | None:
 def _scorer(problem: Problem, method: str, options: Options) -> Scorer:
     data = (problem.characters, problem.forest)
     if method == "auto":
-        return auto_scorer(problem.lexicon, *data, options.workers)
+        return Auto(problem.lexicon, *data, options.workers).scorer()
     if method == "ml":
         return likelihood_scorer(*data, options.coding, options.ascertainment, options.workers)
     if method == "frequency":

@@ -90,7 +90,7 @@ class Reconstruction:
         """The classes worth noting at an ancestor, by concept and then from the best down."""
         history, table = self.history, self.history.states
         rows = self._rows(table.node == self._node(node), table.of_class, concept)
-        forms, _ = history.ancestral_forms(rows)
+        forms = history.ancestral_forms(rows)[0]
         columns = (column[rows].tolist() for column in table)
         return [
             State(*self._ids(at, k), form, score if history.is_probability else None, score, *flags)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cldfasr.lexicon.assemble import NO_FORM
 from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.model import Lexicon
 
@@ -27,6 +28,11 @@ def shown_morphemes(form: str) -> Morphemes:
     """Han characters, or else the pieces between boundary marks; without comments and variants."""
     word = _ASIDE.sub("", form).lower()
     return tuple(_HAN.findall(word) or _PIECE.findall(word))
+
+
+def spelled_sounds(form: str) -> str:
+    """A form without comments and variants; "" if it is in Han characters, which hide change."""
+    return "" if _HAN.search(form) or form == NO_FORM else _ASIDE.sub("", form).strip()
 
 
 def derivations(lexicon: Lexicon, characters: Characters) -> np.ndarray:
@@ -57,7 +63,10 @@ def _coded(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
 
 
 def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]]:
-    """A base is a class, one of whose usual words is a run of the form's morphemes."""
+    """A base is a class, one of whose usual words is a run of the form's morphemes.
+
+    A word that is in several classes counts for the one that has it most often.
+    """
     rows, of_class = lexicon.judgments.form, characters.judgment_class.tolist()
     written, concepts = lexicon.forms.form[rows], lexicon.forms.concept[rows].tolist()
     split = {form: shown_morphemes(form) for form in set(written)}
@@ -66,15 +75,16 @@ def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
     most: dict[int, int] = defaultdict(int)
     for (k, word), count in counts.items():
         most[k] = max(most[k], count * bool(word))
-    bases = defaultdict(set)
-    for (k, word), count in counts.items():
+    base_of: dict[tuple[int, Morphemes], int] = {}
+    for (k, word), count in sorted(counts.items(), key=lambda item: (item[1], item[0])):
         text = "".join(word)
         if 2 * count > most[k] and (len(text) >= _SHORTEST_BASE or _HAN.match(text)):
-            bases[int(characters.class_concept[k]), word].add(k)
+            base_of[int(characters.class_concept[k]), word] = k
     classes = _classes_of_forms(lexicon, characters)
     for row, word in enumerate(words):
         if 1 < len(word) <= LONGEST_COMPOUND:
-            found = {k for run in _runs(word) for k in bases.get((concepts[row], run), ())}
+            keys = ((concepts[row], run) for run in _runs(word))
+            found = {base_of[key] for key in keys if key in base_of}
             yield from ((row, k) for k in found - classes[rows[row]])
 
 

@@ -28,7 +28,7 @@ class Words:
 def all_words(history: History) -> Words:
     forms, judgments, states = history.lexicon.forms, history.lexicon.judgments, history.states
     rows = np.flatnonzero(states.selected)
-    classes, (words, reflexes) = states.of_class[rows], history.ancestral_forms(rows)
+    classes, (words, segments, reflexes) = states.of_class[rows], history.ancestral_forms(rows)
     blank, no = text_array([""] * len(rows)), np.zeros(len(rows), dtype=bool)
     new_forms = Forms(
         id=_fresh_ids(forms.id, len(rows)),
@@ -36,7 +36,7 @@ def all_words(history: History) -> Words:
         concept=history.characters.class_concept[classes],
         form=words,
         value=blank,
-        segments=np.where(reflexes >= 0, forms.segments[reflexes], blank),
+        segments=segments,
         loan=no,
         comment=blank,
         source=blank,

@@ -7,8 +7,8 @@ import numpy as np
 
 from cldfasr.distances.cognate import cognate_counts
 from cldfasr.lexicon.characters import Characters
-from cldfasr.phylogeny.joining import join
 from cldfasr.parallel import run_tasks
+from cldfasr.phylogeny.joining import join
 from cldfasr.phylogeny.rooting import rooted_on_outgroup
 from cldfasr.trees.expert import Path
 from cldfasr.trees.tree import Tree

@@ -1,107 +1,126 @@
-"""The default method: a binary model by concept, compounding, an uncertain root, and competition."""
+"""The default method: two binary models, compounding, signs of age, and competition."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
-from cldfasr.lexicon.characters import Characters
+from cldfasr.lexicon.characters import Cells, Characters
 from cldfasr.lexicon.inherited import Words
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.rooting import root_weights
-from cldfasr.reconstruction.competition import Competition, likely_classes, with_companions
+from cldfasr.reconstruction.age import form_diversity, lateness
+from cldfasr.reconstruction.competition import (
+    Signs,
+    Weights,
+    likely_classes,
+    log_odds,
+    with_companions,
+)
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
 from cldfasr.reconstruction.states import Scorer, mean_over_trees
 from cldfasr.trees.forest import Forest, PlacedTree
 from cldfasr.trees.source import spread
 
+# Slow-moving estimates need only some of a sample's trees.
 _FITTING_TREES = 2
-_COMPOUNDING_TREES = 10
+_FEW_TREES = 10
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parts:
-    """The parts of the method. Benchmarks switch them off to measure what each adds."""
+    """Benchmarks switch parts off to measure what each adds."""
 
     by_concept: bool = True
+    papers_model: bool = True
     loans: bool = True
     compounds: bool = True
     uncertain_root: bool = True
-    competition: Competition | None = Competition()
 
 
-ALL_PARTS = Parts()
-
-
-def auto_scorer(
-    lexicon: Lexicon,
-    characters: Characters,
-    forest: Forest,
-    workers: int | None = None,
-    parts: Parts = ALL_PARTS,
-) -> Scorer:
-    start = BinaryModel.by_concept(characters) if parts.by_concept else BinaryModel.of(characters)
-    model, _ = start.fitted(characters, spread(forest.placed, _FITTING_TREES), workers)
-    parameters = {"rate": model.rate, "shape": model.shape, "ones": model.ones}
-    trees = _Trees(forest, parts.uncertain_root)
-    families = word_families(lexicon, characters) if parts.compounds else {}
-    if families:
-        everything = [family for found in families.values() for family in found]
-        compounding = Compounding.fitted(everything, forest.placed[-1])
-        parameters |= {
-            "compounding_rate": compounding.rate,
-            "bare_at_root": compounding.bare_at_root,
+class Auto:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        characters: Characters,
+        forest: Forest,
+        workers: int | None = None,
+        parts: Parts | None = None,
+    ) -> None:
+        parts = parts or Parts()
+        self.characters, self.forest = characters, forest
+        starts = [BinaryModel.by_concept(characters)] * parts.by_concept
+        starts += [BinaryModel.of(characters)] * parts.papers_model
+        trees = spread(forest.placed, _FITTING_TREES)
+        self.models = [start.fitted(characters, trees, workers)[0] for start in starts]
+        self.parameters = {
+            name + "_by_concept" * model.ascertainment: vars(model)[name]
+            for model in self.models
+            for name in ("ones", "rate", "shape")
         }
-    words = Words(lexicon, characters, parts.loans)
-
-    def scores(concept: int) -> np.ndarray:
-        count, kin = characters.cells[concept].class_count, families.get(concept, [])
-        cells = words.cells(concept, [family.allowed.any(axis=1) for family in kin])
-        mean = trees.mean(lambda tree: model.marginals(tree, cells, count)).clip(0, 1)
-        present = mean[:, :count]
-        if kin:
-            few = spread(forest.placed, _COMPOUNDING_TREES)
-            bare = mean_over_trees(
-                lambda tree: np.array([compounding.bare(f, tree) for f in kin]), few
-            )
-            present = credited(present, kin, mean[:, count:-1], bare.T)
-        if parts.competition is None:
-            return present
-        chances = parts.competition.probabilities(present)
-        return (
-            with_companions(chances, present, words.together(concept))
-            if words.are_partial
-            else chances
-        )
-
-    if parts.competition is None:
-        return Scorer(scores, "probability", True, parameters=parameters)
-    return Scorer(scores, "probability", True, select=likely_classes, parameters=parameters)
-
-
-class _Trees:
-    """Averages over the trees and, where their root is only an estimate, over its places.
-
-    The model is reversible, so the posterior at any node is also that of a root put there.
-    """
-
-    def __init__(self, forest: Forest, heed_root: bool) -> None:
-        self.trees, self.root_weights = forest.placed, {}
-        if forest.root_is_estimated and heed_root:
-            pairs = list(zip(forest.sample, forest.placed, strict=True))
+        self.words = Words(lexicon, characters, parts.loans)
+        self.diversity = form_diversity(lexicon, characters)
+        self.families = word_families(lexicon, characters) if parts.compounds else {}
+        if families := [family for found in self.families.values() for family in found]:
+            self.compounding = Compounding.fitted(families, forest.placed[-1])
+            self.parameters["compounding_rate"] = self.compounding.rate
+            self.parameters["bare_at_root"] = self.compounding.bare_at_root
+        self.trees, self.root_weights = forest.placed, []
+        if forest.root_is_estimated and parts.uncertain_root:
+            pairs = zip(forest.sample, forest.placed, strict=True)
             self.trees = [
                 on._replace(ancestors=np.append(on.ancestors, t.inner)) for t, on in pairs
             ]
-            self.root_weights = {
-                id(on): root_weights(t) for on, t in zip(self.trees, forest.sample, strict=True)
-            }
+            self.root_weights = [root_weights(tree) for tree in forest.sample]
 
-    def mean(self, posteriors: Callable[[PlacedTree], np.ndarray]) -> np.ndarray:
-        def over_roots(tree: PlacedTree) -> np.ndarray:
-            weights = self.root_weights[id(tree)]
-            ancestors, everywhere = np.split(posteriors(tree), [-len(weights)])
-            ancestors[-1] = weights @ everywhere
-            return ancestors
+    def scorer(self, weights: Weights | None = None) -> Scorer:
+        def scores(concept: int) -> np.ndarray:
+            signs = self.signs(concept)
+            chances = (weights or Weights()).probabilities(signs)
+            if self.words.are_partial:
+                return with_companions(chances, signs.present, self.words.together(concept))
+            return chances
 
-        return mean_over_trees(over_roots if self.root_weights else posteriors, self.trees)
+        return Scorer(
+            scores, "probability", True, select=likely_classes, parameters=self.parameters
+        )
+
+    def signs(self, concept: int) -> Signs:
+        first, after = self.characters.class_start[concept : concept + 2]
+        count, families = after - first, self.families.get(concept, [])
+        cells = self.words.cells(concept, [family.speakers for family in families])
+        by_model = [log_odds(self._posteriors(model, cells, count)) for model in self.models]
+        posteriors = special.expit(sum(by_model) / len(by_model))
+        few = spread(self.forest.placed, _FEW_TREES)
+        present, late = posteriors[:, :count], mean_over_trees(lambda t: lateness(t, cells), few)
+        if families:
+
+            def bare(tree: PlacedTree) -> np.ndarray:
+                return np.column_stack([self.compounding.bare(family, tree) for family in families])
+
+            present = credited(
+                present, families, posteriors[:, count:-1], mean_over_trees(bare, few)
+            )
+            late[:, [family.base for family in families]] = late[:, count:-1]
+        signs = Signs(
+            present, np.tile(self.diversity[first:after], (len(late), 1)), late[:, :count]
+        )
+        if self.root_weights:  # Where the root is unknown, so is what is early and what is late.
+            signs.diversity[-1] = 0
+            signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
+        return signs
+
+    def _posteriors(self, model: BinaryModel, cells: Cells, class_count: int) -> np.ndarray:
+        """Averaged over the trees and, where their root is only an estimate, over its places.
+
+        The model is reversible, so the posterior at any node is also that of a root put there.
+        """
+        ancestors = self.forest.ancestor_count
+        total = np.zeros((ancestors, cells.class_count))
+        for number, tree in enumerate(self.trees):
+            posteriors = model.marginals(tree, cells, class_count)
+            if self.root_weights:
+                posteriors[ancestors - 1] = self.root_weights[number] @ posteriors[ancestors:]
+            total += posteriors[:ancestors]
+        return total / len(self.trees)

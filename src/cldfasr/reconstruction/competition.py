@@ -2,29 +2,42 @@
 
 The binary model takes classes as independent, so it hands ancestors too many words, and is too
 sure of them: it knows nothing of borrowing, errors in coding, or a wrong tree. Here each class has
-the weight `e = odds ** evidence`, and a set of n classes the weight `synonymy ** (n - 1) * prod(e)`.
-The empty set, a word that no daughter keeps, has the weight 1.
+a weight e, from a power of its odds and from the signs of its age, and a set of n classes has the
+weight `synonymy ** (n - 1) * prod(e)`. The empty set, a word that no daughter keeps, has weight 1.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from cldfasr.reconstruction.states import best_classes
 
-_LEAST, _MOST = 1e-12, 1 - 1e-12
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    """Bounded where rounding errors would begin to rank the classes."""
+    return special.logit(probabilities.clip(1e-10, 1 - 1e-10))
 
 
-class Competition(NamedTuple):
-    """The two constants that are learned from gold standards, by benchmarks/constants.py."""
+class Signs(NamedTuple):
+    """For one concept, as ancestors by classes."""
 
-    evidence: float = 0.43
-    synonymy: float = 0.07
+    present: np.ndarray  # the posterior of the binary model
+    diversity: np.ndarray
+    lateness: np.ndarray
 
-    def probabilities(self, present: np.ndarray) -> np.ndarray:
-        """`present` has the binary model's posteriors, as ancestors by classes of one concept."""
-        present = present.clip(_LEAST, _MOST)
-        weight = self.synonymy * (present / (1 - present)) ** self.evidence
+
+class Weights(NamedTuple):
+    """The only constants that are learned from gold standards."""
+
+    evidence: float = 0.35
+    synonymy: float = 0.16
+    diversity: float = 1.63
+    lateness: float = 1.86
+
+    def probabilities(self, signs: Signs) -> np.ndarray:
+        age = self.diversity * signs.diversity - self.lateness * signs.lateness
+        weight = self.synonymy * np.exp(self.evidence * log_odds(signs.present) + age)
         none = np.prod(1 / (1 + weight), axis=1, keepdims=True)
         return weight / (1 + weight) / (1 - (1 - self.synonymy) * none)
 

@@ -28,6 +28,11 @@ class WordFamily:
     shares: np.ndarray  # of each extension's forms that contain the base
     allowed: np.ndarray  # languages by states: the bare word, then the extensions
 
+    @property
+    def speakers(self) -> np.ndarray:
+        """True for each language that has the word in any shape."""
+        return np.asarray(self.allowed.any(axis=1))
+
 
 def word_families(lexicon: Lexicon, characters: Characters) -> dict[int, list[WordFamily]]:
     """By concept."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.morphemes import coded_segments
 from cldfasr.lexicon.typical import atypicality
 from cldfasr.reconstruction.states import Events, States
 from cldfasr.tables import text_array
@@ -31,23 +32,32 @@ class History:
         """One for each node of the summary tree."""
         return described_nodes(self.forest.summary, self.lexicon.languages, self.forest.support)
 
-    def ancestral_forms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A word for each of these rows of the states, and the row of the attested form that
-        stands in for it; -1 where the input has a root form for the set."""
-        classes, roots = self.states.of_class[rows], self.lexicon.root_forms
-        reflexes = self.reflexes(self.states.node[rows], classes)
-        words = self.lexicon.forms.form[reflexes]
-        if roots:
-            root = text_array(roots.get(name, "") for name in self.characters.class_set)[classes]
-            return np.where(root != "", root, words), np.where(root != "", -1, reflexes)
-        return words, reflexes
+    def ancestral_forms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each of these rows of the states: a word, its segments, and the row of the attested
+        form that stands in for it; -1 where the input has a root form for the set."""
+        classes, lexicon = self.states.of_class[rows], self.lexicon
+        judgments = self.reflexes(self.states.node[rows], classes)
+        reflexes = lexicon.judgments.form[judgments]
+        words, segments = lexicon.forms.form[reflexes], lexicon.forms.segments[reflexes]
+        if any(lexicon.judgments.segment_slice):
+            parts = text_array(coded_segments(lexicon, judgments))
+            words = np.where(
+                parts != segments, text_array(p.replace(" ", "") for p in parts), words
+            )
+            segments = parts
+        if lexicon.root_forms:
+            sets = self.characters.class_set
+            roots = text_array(lexicon.root_forms.get(name, "") for name in sets)[classes]
+            has_root = roots != ""
+            words[has_root], segments[has_root], reflexes[has_root] = roots[has_root], "", -1
+        return words, segments, reflexes
 
     def reflexes(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
         """For each pair, the most typical form of the class: among the node's descendants, if
-        any has it. Returns rows of the lexicon's forms."""
+        any has it. Returns rows of the judgments."""
         if not len(nodes):
             return np.empty(0, dtype=int)
-        keys, ranks, form_of_rank = self._ranked_reflexes
+        keys, ranks, judgment_of_rank = self._ranked_reflexes
         tree = self.forest.summary
         base = classes * len(tree)
         begin = np.searchsorted(keys, base + tree.first[nodes])
@@ -59,14 +69,14 @@ class History:
         order, best = np.argsort(begin), np.empty(len(nodes), dtype=int)
         bounds = np.column_stack([begin, end])[order].ravel()
         best[order] = np.minimum.reduceat(np.append(ranks, 0), bounds)[::2]
-        return form_of_rank[best]
+        return judgment_of_rank[best]
 
     @cached_property
     def _ranked_reflexes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The judgments in order of class and tip: those keys and their ranks; forms by rank."""
+        """The judgments in order of class and tip: their keys and ranks; and all by rank."""
         form, of_class = self.lexicon.judgments.form, self.characters.judgment_class
         tips = self.forest.tip_of_language[self.lexicon.forms.language[form]]
         by_rank = np.lexsort((tips, atypicality(self.lexicon, of_class)))
         keys = (of_class * len(self.forest.summary) + tips)[by_rank]
         ranks = np.argsort(keys, kind="stable")
-        return keys[ranks], ranks, form[by_rank]
+        return keys[ranks], ranks, by_rank

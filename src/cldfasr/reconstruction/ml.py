@@ -29,7 +29,7 @@ def likelihood_scorer(
         cells = characters.cells[concept]
         return mean_over_trees(lambda tree: model.marginals(tree, cells), forest.placed).clip(0, 1)
 
-    parameters = {
+    parameters: dict[str, float] = {
         name: vars(model)[name] for name in ("ones", "rate", "shape") if name in vars(model)
     }
     parameters["tree_height"] = float(np.mean([tree.height for tree in trees]))

@@ -1,0 +1,63 @@
+"""Signs of a class's age that the binary model does not see."""
+
+import numpy as np
+
+from cldfasr.jit import kernel
+from cldfasr.lexicon.characters import Cells, Characters
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.morphemes import spelled_sounds
+from cldfasr.lexicon.typical import likeness
+from cldfasr.trees.forest import PlacedTree
+
+
+def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
+    """For each class, how much more its forms differ than is usual: young words look alike."""
+    written, of_class = lexicon.forms.form[lexicon.judgments.form], characters.judgment_class
+    spelling = {form: spelled_sounds(form) for form in set(written)}
+    rows = np.flatnonzero([bool(spelling[form]) for form in written])
+    classes, of_class, members = np.unique(of_class[rows], return_inverse=True, return_counts=True)
+    diversity = np.zeros(characters.class_count)
+    if (members > 2).any():
+        alike = (
+            np.bincount(of_class, likeness(map(spelling.__getitem__, written[rows]), of_class))
+            / members
+        )
+        diversity[classes] = np.where(members > 1, alike[members > 2].mean() - alike, 0)
+    return diversity
+
+
+def lateness(tree: PlacedTree, cells: Cells) -> np.ndarray:
+    """Ancestors by classes: where the descendants that have the class branch apart.
+
+    0 is at the ancestor itself, and 1 at the present or if fewer than two have it.
+    """
+    return _lateness(*tree[:2], tree.length, *cells)[tree.ancestors]
+
+
+@kernel
+def _lateness(
+    parent: np.ndarray,
+    language: np.ndarray,
+    length: np.ndarray,
+    start: np.ndarray,
+    classes: np.ndarray,
+    class_count: int,
+) -> np.ndarray:
+    # The distance down to the branching: -1 for no descendant with the class, infinite for one.
+    distance, height = np.zeros((len(parent), class_count)), np.zeros(len(parent))
+    for v in range(len(parent)):
+        for k in range(class_count):
+            distance[v, k] = -1.0
+    for v in range(len(parent)):
+        if language[v] >= 0:
+            for cell in range(start[language[v]], start[language[v] + 1]):
+                distance[v, classes[cell]] = np.inf
+        above = parent[v]
+        if above >= 0:
+            height[above] = max(height[above], height[v] + length[v])
+        for k in range(class_count):
+            own = distance[v, k]
+            if own >= 0 and above >= 0:
+                distance[above, k] = own + length[v] if distance[above, k] < 0 else 0.0
+            distance[v, k] = 1.0 if own < 0 or own >= height[v] else own / height[v]
+    return distance
