@@ -18,6 +18,7 @@ from csvw.utils import is_url
 
 from cldfasr.datasets import Described, describing, fetch, located, unzipped
 from cldfasr.errors import InputError
+from cldfasr.lexicon.asjp import is_asjp_text, parse_asjp
 from cldfasr.lexicon.assemble import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, assemble
 from cldfasr.lexicon.model import Lexicon, Origin
 from cldfasr.tables import Table, decode, parse_typed
@@ -25,7 +26,7 @@ from cldfasr.tables import Table, decode, parse_typed
 # The last member stands for lingpy.Wordlist, which takes a second to import.
 Source: TypeAlias = str | Path | pycldf.Dataset | Lexicon | Any
 
-_CREDITS = ("dc:title", "dc:bibliographicCitation", "dc:license", "dcat:accessURL")
+CREDITS = ("dc:title", "dc:bibliographicCitation", "dc:license", "dcat:accessURL")
 _BESIDE_FORMS = {
     "LanguageTable": ("languages.csv", "ID"),
     "ParameterTable": ("parameters.csv", "ID"),
@@ -83,7 +84,7 @@ def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Le
         properties = dataset.properties
         bibliography = described.bibliography()
         name = properties.get("rdf:ID") or _folder_name(str(dataset.directory))
-        credits = {key: properties[key] for key in _CREDITS if properties.get(key)}
+        credits = {key: properties[key] for key in CREDITS if properties.get(key)}
         digest = described.digest.hexdigest()
         files, has_trees = tuple(described.files), "TreeTable" in dataset.components
         return Origin(location, name, digest, files, credits, bibliography, has_trees)
@@ -92,29 +93,34 @@ def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Le
 
 
 def _from_file(location: str, ref: str | None) -> Lexicon:
-    """A bare forms.csv, with the usual tables beside it if they are there, or a LingPy file."""
+    """A bare forms.csv, with any usual tables beside it, a LingPy file, or ASJP's text format."""
     path, digest, files = Path(location), hashlib.sha256(), []
     is_bare_cldf = path.name == "forms.csv" and not is_url(location)
 
-    def text_of(file: str) -> str:
+    def content_of(file: str) -> bytes:
         content = fetch(file)
         digest.update(content)
         files.append(file)
-        return decode(unzipped(content, file) if file.endswith(".zip") else content, file)
+        return unzipped(content, file) if file.endswith(".zip") else content
 
     def table_of(component: str) -> Table | None:
         if is_bare_cldf and component in _BESIDE_FORMS:
             name, column = _BESIDE_FORMS[component]
             if (file := path.with_name(name)).exists():
-                return parse_typed(text_of(str(file)), str(file), [[column]], column)
+                text = decode(content_of(str(file)), str(file))
+                return parse_typed(text, str(file), [[column]], column)
         return None
 
     def origin() -> Origin:
         name = _folder_name(str(path.parent)) if is_bare_cldf else path.name.partition(".")[0]
         return Origin(location, name, digest.hexdigest(), tuple(files))
 
+    if is_asjp_text(content := content_of(location)):
+        tables = parse_asjp(content, location)
+        return assemble(tables["FormTable"], tables.get, origin, ref)
     expected = "Language_ID and Parameter_ID, or DOCULECT and CONCEPT"
-    forms = parse_typed(text_of(location), location, [LANGUAGE_COLUMNS, CONCEPT_COLUMNS], expected)
+    text = decode(content, location)
+    forms = parse_typed(text, location, [LANGUAGE_COLUMNS, CONCEPT_COLUMNS], expected)
     return assemble(forms, table_of, origin, ref)
 
 
