@@ -14,13 +14,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from cldfasr.jit import intrinsic, vector_address
 
 WIDTH = 4
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
-
-
-_intrinsic: Any = intrinsic  # numba's annotation keeps the typing context as a parameter
 
 
 class _Quad(types.Type):
@@ -36,33 +35,23 @@ class _QuadModel(models.PrimitiveModel):
         super().__init__(manager, quad, _VECTOR)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array_type, index_type = signature.args[:2]
-    array = context.make_array(array_type)(context, builder, arguments[0])
-    values = zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
-    index = [context.cast(builder, value, kind, types.intp) for value, kind in values]
-    index.append(context.get_constant(types.intp, 0))
-    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
-
-
-@_intrinsic
+@intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     """The last axis of a C-contiguous array. Indexes are not checked, and must not be negative."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=8)
+        return builder.load(vector_address(context, builder, signature, arguments, WIDTH), align=8)
 
     return _QUAD(array, index), emit
 
 
-@_intrinsic
+@intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """The reverse of `load`. A plain number goes into all four places."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         quad = _as_quad(context, builder, arguments[2], value)
-        builder.store(quad, _address(context, builder, signature, arguments), align=8)
+        builder.store(quad, vector_address(context, builder, signature, arguments, WIDTH), align=8)
         return context.get_dummy_value()
 
     return types.void(array, index, value), emit
@@ -111,7 +100,7 @@ total = _function(lambda builder, a: _folded(builder, builder.fadd, a), types.fl
 largest = _function(
     lambda builder, a: _folded(builder, partial(_greater, builder), a), types.float64
 )
-maximum = _intrinsic(lambda _, a, b: (_QUAD(a, b), _emitter(_greater)))
+maximum = intrinsic(lambda _, a, b: (_QUAD(a, b), _emitter(_greater)))
 
 
 def _define(symbol: Callable, instruction: str) -> None:

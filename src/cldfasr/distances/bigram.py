@@ -1,0 +1,41 @@
+"""The Jaccard distance between the sets of sound bigrams in two lists."""
+
+import numpy as np
+
+from cldfasr.distances.pairs import Block, Pairs
+from cldfasr.lexicon.sounds import SoundLists
+from cldfasr.lexicon.transcription import SOUNDS
+from cldfasr.parallel import run_tasks
+
+
+def bigram(
+    pairs: Pairs, weights: np.ndarray | None = None, workers: int | None = None
+) -> np.ndarray:
+    """Concepts of weight 0 are left out. Two lists without any bigram are at distance 0."""
+    own = _bit_sets(pairs.rows, weights)
+    other = own if pairs.symmetric else _bit_sets(pairs.columns, weights)
+    own_sizes, other_sizes = (np.bitwise_count(b).sum(axis=0, dtype="u2") for b in (own, other))
+
+    def compute(strip: tuple[slice, slice]) -> Block:
+        rows, columns = strip
+        sizes = own_sizes[rows, None] + other_sizes[columns]
+        common = np.zeros_like(sizes)
+        for bits, other_bits in zip(own[:, rows, None], other[:, columns], strict=True):
+            common += np.bitwise_count(bits & other_bits)
+        return rows, columns, (sizes - 2 * common) / np.maximum(sizes - common, 1)
+
+    return pairs.matrix(run_tasks(compute, pairs.strips(16), workers, "Bigrams"))
+
+
+def _bit_sets(lists: SoundLists, weights: np.ndarray | None) -> np.ndarray:
+    """A column of 64-bit integers for each language, with a bit for each bigram."""
+    sounds, starts = lists.spelling
+    counts = lists.lengths[lists.word] - 1
+    if weights is not None:
+        counts *= weights[lists.concept] > 0
+    at = np.repeat(starts[lists.word] - (np.cumsum(counts) - counts), counts)
+    at += np.arange(len(at))
+    present = np.zeros((len(lists), (len(SOUNDS) ** 2 // 64 + 1) * 64), dtype=bool)
+    bigrams = sounds[at].astype(int) * len(SOUNDS) + sounds[at + 1]
+    present[np.repeat(lists.language, counts), bigrams] = True
+    return np.packbits(present, axis=1).view(np.uint64).T.copy()

@@ -1,0 +1,202 @@
+"""dERC, the distance by evidence of relatedness (Jäger 2013; Jäger & Wichmann 2016).
+
+The scores of words for different concepts show what chance gives for two lists. A concept's
+evidence is `-ln(rank / (m + 1))`, for the rank of its score among these m. Ties take the geometric
+mean of their ranks. A histogram gives all ranks of a pair in time linear in m.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cldfasr.distances.alignment import Scoring
+from cldfasr.distances.lanes import LANES, aligned, load, maximum, minimum, splat, store, total
+from cldfasr.distances.pairs import Block, Pairs
+from cldfasr.distances.tiles import Side, Tile, gather, map_tiles
+from cldfasr.jit import kernel
+from cldfasr.parallel import run_tasks
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Each concept's evidence for each pair of one set of languages, at a byte each."""
+
+    pairs: Pairs
+    steps: np.ndarray  # [i * (i - 1) // 2 + j, concept] for i > j; 0 where a list lacks it
+
+    @classmethod
+    def empty(cls, pairs: Pairs) -> "Evidence":
+        n, concepts = pairs.rows.shape
+        return cls(pairs, np.zeros((n * (n - 1) // 2, concepts), dtype=np.uint8))
+
+    @property
+    def step(self) -> float:
+        return _most_evidence(self.steps.shape[1]) / 255
+
+    def keep(self, rows: slice, columns: slice, evidence: np.ndarray) -> None:
+        for i, row in enumerate(evidence, rows.start):
+            row = row[: max(i - columns.start, 0)]
+            start = i * (i - 1) // 2 + columns.start
+            self.steps[start : start + len(row)] = np.rint(row / self.step)
+
+    def distances(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
+        """dERC with each concept counted `weights[concept]` times. These should average 1."""
+        weights = weights.astype("f4")
+
+        def compute(strip: tuple[slice, slice]) -> Block:
+            shared = self.pairs.shared(*strip, weights)
+            sums = np.zeros_like(shared)
+            for i, row in enumerate(sums, strip[0].start):
+                steps = self.steps[i * (i - 1) // 2 :][:i]
+                row[:i] = np.einsum("jc,c->j", steps.astype("f4"), weights)
+            return (*strip, _distance(sums * self.step, shared, len(weights)))
+
+        return self.pairs.matrix(run_tasks(compute, self.pairs.strips(64), workers))
+
+
+def derc(
+    pairs: Pairs,
+    scoring: Scoring,
+    workers: int | None = None,
+    label: str = "",
+    evidence: Evidence | None = None,
+) -> np.ndarray:
+    """The distances, NaN for pairs without a shared concept. `evidence` is filled on the way."""
+    concepts = pairs.rows.shape[1]
+    log_factorials = np.log(np.arange(concepts**2 + 2).clip(1)).cumsum()
+    limit = scoring.limit(*[int(pairs.rows.lengths.max())] * 2)
+    counter = np.int16 if concepts**2 < 2**15 else np.int32
+    above = np.repeat([0, np.iinfo(counter).max], LANES).astype(counter)
+
+    def compute(tile: Tile, rows: slice, columns: slice) -> np.ndarray:
+        histogram = aligned((2 * LANES * (limit // LANES + 1),), counter)
+        histogram[:] = 0
+        by_concept = np.zeros(
+            (rows.stop - rows.start, columns.stop - columns.start, concepts), "f4"
+        )
+        _rank_tile(*tile, histogram, above, log_factorials, by_concept)
+        if evidence:
+            evidence.keep(rows, columns, by_concept)
+        return _distance(np.einsum("ijc->ij", by_concept), pairs.shared(rows, columns), concepts)
+
+    return pairs.matrix(map_tiles(compute, pairs, scoring, workers, label))
+
+
+def _most_evidence(concepts: int) -> float:
+    return float(np.log(concepts * (concepts - 1) + 1))
+
+
+def _distance(sums: np.ndarray, shared: np.ndarray, concepts: int) -> np.ndarray:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        z = np.sqrt(shared) * (sums / shared - 1)
+    highest, lowest = concepts**0.5 * (_most_evidence(concepts) - 1), -(concepts**0.5)
+    return ((highest - z) / (highest - lowest)).clip(0)
+
+
+@kernel
+def _rank_tile(
+    table: np.ndarray,
+    rows: Side,
+    columns: Side,
+    ahead: int,
+    cells: np.ndarray,
+    histogram: np.ndarray,
+    above: np.ndarray,
+    log_factorials: np.ndarray,
+    evidence: np.ndarray,
+) -> None:
+    heads = np.empty(len(rows.concepts), np.uint32)
+    for cell in range(len(heads)):
+        heads[cell] = rows.places[rows.cell_starts[cell]]
+    extremes = np.empty((2, cells.shape[1]), cells.dtype)
+    higher = np.empty(len(histogram) // LANES, np.int64)
+    cell_of = np.empty(len(cells), np.int64)
+    for b in range(min(evidence.shape[1], len(evidence) - 1 + ahead)):
+        first, stop = columns.language_starts[b], columns.language_starts[b + 1]
+        gather(table, rows, columns, first, stop, cells)
+        _find_extremes(cells, stop - first, extremes)
+        for concept in range(len(cell_of)):
+            cell_of[concept] = -1
+        for cell in range(first, stop):
+            cell_of[columns.concepts[cell]] = cell - first
+        for a in range(max(0, b + 1 - ahead), len(evidence)):
+            own = slice(rows.language_starts[a], rows.language_starts[a + 1])
+            low, high = _count(cells, stop - first, heads[own], extremes, histogram)
+            _rank(
+                cells, stop - first, heads[own], rows.concepts[own], cell_of,
+                histogram, high, higher, above, log_factorials, evidence[a, b],
+            )  # fmt: skip
+            for block in range(low // LANES, high // LANES + 1):
+                store(histogram, (block * LANES,), splat(histogram, 0))
+
+
+@kernel
+def _find_extremes(cells: np.ndarray, height: int, extremes: np.ndarray) -> None:
+    for group in range(cells.shape[1] // LANES):
+        low = high = load(cells, (0, group * LANES))
+        for i in range(1, height):
+            scores = load(cells, (i, group * LANES))
+            low, high = minimum(low, scores), maximum(high, scores)
+        store(extremes, (0, group * LANES), low)
+        store(extremes, (1, group * LANES), high)
+
+
+@kernel
+def _count(
+    cells: np.ndarray, height: int, heads: np.ndarray, extremes: np.ndarray, histogram: np.ndarray
+) -> tuple[int, int]:
+    """Count a pair's scores, with 0 in the histogram's middle. Return the range of bins."""
+    zero = len(histogram) // 2
+    low, high = zero, -zero
+    for head in heads:
+        low, high = min(low, extremes[0, head]), max(high, extremes[1, head])
+    # Unsigned indices spare numba's check for negative ones.
+    for i in range(0, height - 3, 4):
+        for head in heads:
+            w, x, y, z = cells[i, head], cells[i + 1, head], cells[i + 2, head], cells[i + 3, head]
+            histogram[np.uint64(zero + w)] += 1
+            histogram[np.uint64(zero + x)] += 1
+            histogram[np.uint64(zero + y)] += 1
+            histogram[np.uint64(zero + z)] += 1
+    for i in range(height - height % 4, height):
+        for head in heads:
+            histogram[np.uint64(zero + cells[i, head])] += 1
+    return zero + low, zero + high
+
+
+@kernel
+def _rank(
+    cells: np.ndarray,
+    height: int,
+    heads: np.ndarray,
+    concepts: np.ndarray,
+    cell_of: np.ndarray,
+    histogram: np.ndarray,
+    high: int,
+    higher: np.ndarray,
+    above: np.ndarray,
+    log_factorials: np.ndarray,
+    evidence: np.ndarray,
+) -> None:
+    zero, chances, lowest = len(histogram) // 2, height * len(heads), high
+    for k in range(len(heads)):
+        i = cell_of[np.uint64(concepts[k])]
+        if i >= 0:
+            score = zero + cells[i, heads[k]]
+            histogram[np.uint64(score)] -= 1
+            chances, lowest = chances - 1, min(lowest, score)
+    count = 0
+    for block in range(high // LANES, lowest // LANES - 1, -1):
+        higher[np.uint64(block)] = count
+        count += total(load(histogram, (block * LANES,)))
+    most = log_factorials[chances + 1] - log_factorials[chances]
+    for k in range(len(heads)):
+        i = cell_of[np.uint64(concepts[k])]
+        if i >= 0:
+            score = zero + cells[i, heads[k]]
+            block, lane = score // LANES, score % LANES
+            rest = minimum(load(histogram, (block * LANES,)), load(above, (LANES - 1 - lane,)))
+            better = np.uint64(higher[np.uint64(block)] + total(rest))
+            tied = np.uint64(histogram[np.uint64(score)]) + np.uint64(1)
+            log_rank = (log_factorials[better + tied] - log_factorials[better]) / tied
+            evidence[np.uint64(concepts[k])] = most - log_rank
