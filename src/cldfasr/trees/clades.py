@@ -28,8 +28,22 @@ def clade_keys(tree: Tree, key_of_tip: Mapping[str, int] | None = None) -> np.nd
 def clade_support(summary: Tree, sample: Sequence[Tree]) -> np.ndarray:
     """For each node of the summary tree, the share of the sample that has its clade."""
     key_of_tip = tip_keys(summary.tip_labels)
-    seen = np.sort(np.concatenate([np.unique(clade_keys(tree, key_of_tip)) for tree in sample]))
-    keys = clade_keys(summary, key_of_tip)
+    return _shares(clade_keys(summary, key_of_tip), [clade_keys(t, key_of_tip) for t in sample])
+
+
+def split_support(summary: Tree, sample: Sequence[Tree]) -> np.ndarray:
+    """For each node, the share of the sample that has the branch above it, wherever the root is."""
+    key_of_tip = tip_keys(summary.tip_labels)
+
+    def split_keys(tree: Tree) -> np.ndarray:
+        keys = clade_keys(tree, key_of_tip)
+        return np.minimum(keys, keys[-1] - keys)
+
+    return _shares(split_keys(summary), [split_keys(tree) for tree in sample])
+
+
+def _shares(keys: np.ndarray, sample: Sequence[np.ndarray]) -> np.ndarray:
+    seen = np.sort(np.concatenate([np.unique(own) for own in sample]))
     return (np.searchsorted(seen, keys, "right") - np.searchsorted(seen, keys)) / len(sample)
 
 

@@ -16,6 +16,12 @@ from cldfasr.trees.matching import glottocode_in
 from cldfasr.trees.source import TreeSource
 from cldfasr.trees.tree import Tree
 
+# Artificial, bookkeeping, mixed, pidgin, sign, speech register, unattested, unclassifiable.
+_NO_FAMILIES = {
+    *("arti1236", "book1242", "mixe1287", "pidg1258"),
+    *("sign1238", "spee1234", "unat1236", "uncl1493"),
+}
+
 
 def is_classification(source: TreeSource) -> bool:
     """Whether the trees have a Glottocode on every node, and no lengths but Glottolog's 1."""
@@ -65,6 +71,19 @@ class Classification:
     def family_of(self, language: Language) -> str:
         place = self.place(language.glottocode)
         return self._title(glottocode_in(self.families[place[0]].labels[-1])) if place else ""
+
+    def path(self, glottocode: str) -> list[str]:
+        """The groups from the family down to the code. Empty where no descent is known."""
+        if not (place := self.place(glottocode)):
+            row = self.languoids.get(glottocode)
+            row = self.languoids.get(row.columns.get("Language_ID", ""), row) if row else None
+            is_isolate = row and row.columns.get("Is_Isolate", "").lower() == "true"
+            return [self._title(row.id)] if row and is_isolate else []
+        tree, node, codes = self.families[place[0]], place[1], []
+        while node >= 0:
+            codes.append(glottocode_in(tree.labels[node]))
+            node = tree.parent[node]
+        return [] if codes[-1] in _NO_FAMILIES else [self._title(code) for code in codes[::-1]]
 
     def members(self, glottocode: str, languages: Sequence[Language]) -> list[str]:
         """The IDs of the languages at or below a node."""
