@@ -17,10 +17,17 @@ EXAMPLE = Path(__file__).parent / "example" / "romance.tsv"
 # Every run of cldfbench imports this package, so numpy, numba and LingPy load on first use.
 _MODULE_OF = {
     "ASR": "wordlist",
+    "Distances": "api.distances",
     "InputError": "errors",
+    "PMI": "wordlist",
+    "PMIScores": "api.pmi",
     "Reconstruction": "api.result",
+    "compare_tree": "api.compare",
+    "compute_distances": "api.distances",
     "evaluate": "api.evaluate",
+    "infer_tree": "api.tree",
     "reconstruct": "api.reconstruct",
+    "train_pmi": "api.pmi",
 }
 __all__ = ["EXAMPLE"]
 __all__ += _MODULE_OF

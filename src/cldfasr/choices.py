@@ -3,3 +3,9 @@
 METHODS = ("ml", "sankoff", "frequency", "subfamily")
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
+
+MEASURES = ("pmi", "ldn", "ldnd", "bigram", "cognate")
+TRANSCRIPTIONS = ("auto", "asjp", "ipa")
+EXPORT_FORMATS = ("phylip", "nexus")
+TREE_METHODS = ("paper", "mvr", "bionj", "nj")
+TREE_ROOTINGS = ("variance", "midpoint")

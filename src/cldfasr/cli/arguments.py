@@ -1,12 +1,13 @@
 """Arguments that several commands share. Their names are those of the API's options."""
 
 import argparse
+import re
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from cldfasr import EXAMPLE
-from cldfasr.choices import ROOTINGS
+from cldfasr.choices import ROOTINGS, TRANSCRIPTIONS
 from cldfasr.errors import InputError
 
 EXAMPLE_GOLD = "Latin"
@@ -30,9 +31,13 @@ def add_dataset(parser: argparse.ArgumentParser) -> None:
         metavar="DATASET",
         nargs="?",
         default=argparse.SUPPRESS,
-        help="CLDF metadata file, folder, forms.csv or URL; cldfbench module or ID; or LingPy TSV",
+        help="CLDF metadata, folder, forms.csv or URL; cldfbench module or ID; LingPy or ASJP file",
     )
     option(parser, "--example", None, "use the Romance example", action="store_true")
+    add_workers(parser)
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
     option(parser, "--workers", "N", "threads (default: one for each core)", type=int)
 
 
@@ -40,6 +45,16 @@ def dataset(args: argparse.Namespace) -> str | Path:
     if hasattr(args, "dataset") == hasattr(args, "example"):
         raise InputError("Give either a DATASET or --example.")
     return getattr(args, "dataset", EXAMPLE)
+
+
+def output_folder(args: argparse.Namespace, origin: Any, suffix: str) -> str:
+    """As given, or named after the dataset. It is checked now, before the long work."""
+    from cldfasr.output.folder import check_writable
+
+    name = re.sub(r"[^\w-]", "_", origin.name)
+    folder = getattr(args, "output", f"{name}-{suffix}")
+    check_writable(folder, origin.files)
+    return folder
 
 
 def gold(args: argparse.Namespace) -> str | None:
@@ -56,6 +71,20 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     option(group, "--doubtful", None, "keep or drop doubtful judgments", action=switch)
     option(group, "--keep-proto", None, "take proto-languages as attested", action="store_true")
     option(group, "--ref", "COLUMN", "the column of the forms that has the cognate sets")
+
+
+def add_lists(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("comparing lists")
+    option(group, "--transcription", None, "of the forms (default: auto)", choices=TRANSCRIPTIONS)
+    option(group, "--all-concepts", None, "ASJP: not only its 40-item list", action="store_true")
+    about = "concepts that a list needs (default: 28 for ASJP, else as --min-shared)"
+    option(group, "--min-items", "N", about, type=int)
+    about = "concepts that a pair must share to get a distance (default: 10, or half of all)"
+    option(group, "--min-shared", "N", about, type=int)
+
+
+def add_pmi_file(parser: argparse.ArgumentParser) -> None:
+    option(parser, "--pmi", "FILE", "scores from asr.pmi (default: the published ones)")
 
 
 def add_trees(parser: argparse.ArgumentParser) -> None:
@@ -87,6 +116,10 @@ def add_gold(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("evaluation")
     option(group, "--gold", "LANGUAGE", "hold this language out, and score against it")
     option(group, "--node", "GROUP", "the ancestor to score, named as for --clade (default: root)")
+    add_seed(group)
+
+
+def add_seed(group: Any) -> None:
     option(group, "--seed", "N", "of the random numbers (default: 0)", type=seed)
 
 

@@ -1,7 +1,6 @@
 """Reconstruct the words that the ancestral languages used for each concept."""
 
 import argparse
-import re
 
 from cldfasr.choices import CODINGS, METHODS
 from cldfasr.cli import arguments
@@ -34,7 +33,6 @@ def run(args: argparse.Namespace) -> None:
     result = reconstruct(
         arguments.dataset(args), getattr(args, "tree", None), args.method, **options
     )
-    name = re.sub(r"[^\w-]", "_", result.history.lexicon.origin.name)
-    metadata = result.to_cldf(getattr(args, "output", f"{name}-asr"))
+    metadata = result.to_cldf(arguments.output_folder(args, result.history.lexicon.origin, "asr"))
     print(summary(result))
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")

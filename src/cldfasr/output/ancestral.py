@@ -1,6 +1,5 @@
 """A reconstruction as a CLDF Wordlist."""
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from cldfasr.lexicon.model import Origin
 from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
+from cldfasr.output.forms import form_columns, write_cognates, write_concepts
 from cldfasr.output.languages import write_languages
 from cldfasr.output.words import Words, all_words
 from cldfasr.reconstruction.history import History
@@ -21,18 +21,9 @@ def write_history(
 ) -> Path:
     writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
     node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
-    concept_ids = text_array(concept.id for concept in lexicon.concepts)
-    links = [concept.concepticon_id for concept in lexicon.concepts]
-    is_linked = all(link.isdecimal() or not link for link in links)
-    concepts = [
-        Column("ID", concept_ids, "id"),
-        Column("Name", [concept.name for concept in lexicon.concepts], "name"),
-        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
-    ]
-    writer.table("parameters.csv", concepts, "ParameterTable")
-    words = all_words(history)
+    concept_ids, words = write_concepts(writer, lexicon), all_words(history)
     writer.table("forms.csv", _forms(words, node_ids, concept_ids, origins[0]), "FormTable")
-    writer.table("cognates.csv", _cognates(words, origins[0]), "CognateTable")
+    write_cognates(writer, words.forms, words.judgments, origins[0])
 
     def classes_at_nodes(rows: States | Events) -> list[Column]:
         concept = history.characters.class_concept[rows.of_class]
@@ -73,19 +64,8 @@ def _forms(
     for form, name in zip(words.judgments.form.tolist(), words.judgments.cognateset, strict=True):
         sets[form] = f"{sets[form]}, {name}" if sets[form] else name
     is_reflex = words.reflexes >= 0
-    optional = [
-        Column("Value", forms.value, "value"),
-        Column("Comment", forms.comment, "comment"),
-        _sources(forms.source, origin),
-    ]
     return [
-        Column("ID", forms.id, "id"),
-        Column("Language_ID", node_ids[forms.language], "languageReference"),
-        Column("Parameter_ID", concept_ids[forms.concept], "parameterReference"),
-        Column("Form", forms.form, "form"),
-        Column("Segments", forms.segments, "segments", separator=" "),
-        *(column for column in optional if any(column.cells)),
-        flag_column("Loan", forms.loan),
+        *form_columns(forms, node_ids, concept_ids, origin),
         Column("Cognacy", sets, description="The form's cognate sets"),
         Column("Cogid", words.cogids().tolist(), "", "integer", description="For LingPy"),
         Column(
@@ -100,28 +80,3 @@ def _forms(
             references="forms.csv",
         ),
     ]
-
-
-def _cognates(words: Words, origin: Origin) -> list[Column]:
-    judgments = words.judgments
-    optional = [
-        Column("Segment_Slice", judgments.segment_slice, "segmentSlice", separator=" "),
-        _sources(judgments.source, origin),
-    ]
-    return [
-        Column("ID", judgments.id, "id"),
-        Column("Form_ID", words.forms.id[judgments.form], "formReference"),
-        Column("Cognateset_ID", judgments.cognateset, "cognatesetReference"),
-        flag_column("Doubt", judgments.doubt),
-        Column("Cognate_Detection_Method", judgments.method),
-        *(column for column in optional if any(column.cells)),
-    ]
-
-
-def _sources(cells: np.ndarray, origin: Origin) -> Column:
-    """CLDF references if the bibliography has them all, else plain text."""
-    keys = set(re.findall(r"@\w+\s*[{(]\s*([^\s,]+)", origin.bibliography))
-    cited = {part.partition("[")[0].strip() for cell in set(cells) for part in cell.split(";")}
-    if cited - {""} <= keys:
-        return Column("Source", cells, "source", separator=";")
-    return Column("Source_Text", cells)

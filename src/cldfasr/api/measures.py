@@ -1,0 +1,78 @@
+"""Run a distance measure by its name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cldfasr.api.lists import Lists
+from cldfasr.distances.bigram import bigram
+from cldfasr.distances.cognate import cognate_counts
+from cldfasr.distances.derc import Evidence, derc
+from cldfasr.distances.levenshtein import chance_ldn, ldn
+from cldfasr.distances.matrix import PLACES, Matrix
+from cldfasr.distances.pairs import Pairs
+from cldfasr.distances.pmi import Parameters, published
+from cldfasr.lexicon.characters import Characters
+from cldfasr.output.pmi_file import as_json
+
+# From a weight for each concept, and a number of workers, to distances.
+Reweighted = Callable[[np.ndarray, int | None], np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    matrix: Matrix
+    reweighted: Reweighted | None
+
+
+def measured(
+    lists: Lists,
+    measure: str,
+    parameters: Parameters,
+    rows: np.ndarray,
+    workers: int | None,
+    resampling: bool = False,
+) -> Measured:
+    """The languages `rows` against all. `resampling` needs all rows."""
+    settings: dict[str, object] = {"measure": measure, "min_shared": lists.min_shared}
+    if lists.sounds is None:
+        values, reweighted = _cognate(Characters.of(lists.lexicon), rows, lists.min_shared)
+    else:
+        is_square = len(rows) == len(lists.sounds)
+        pairs = Pairs(lists.sounds if is_square else lists.sounds.take(rows), lists.sounds)
+        values, reweighted = _by_sound(pairs, measure, parameters, workers, resampling)
+        pairs.blank_out(values, lists.min_shared)
+        settings["transcription"] = lists.transcription
+    if measure == "pmi":
+        settings["pmi"] = "published" if parameters is published() else as_json(parameters)
+    values[np.arange(len(rows)), rows] = 0
+    matrix = Matrix(lists.lexicon, values.round(PLACES, out=values), rows, settings)
+    return Measured(matrix, reweighted if resampling else None)
+
+
+def _by_sound(
+    pairs: Pairs, measure: str, parameters: Parameters, workers: int | None, resampling: bool
+) -> tuple[np.ndarray, Reweighted | None]:
+    """Reweighting leaves what a pair's lists give by chance as it is."""
+    if measure == "pmi":
+        evidence = Evidence.empty(pairs) if resampling else None
+        values = derc(pairs, parameters.scoring(), workers, "PMI distances", evidence)
+        return values, evidence.distances if evidence else None
+    function = bigram if measure == "bigram" else ldn
+    values = function(pairs, None, workers)
+    if measure != "ldnd":
+        return values, lambda weights, workers: function(pairs, weights, workers)
+    chance = chance_ldn(pairs, values, workers)
+    chance[~(chance > 1e-6)] = np.nan
+    return values / chance, lambda weights, workers: ldn(pairs, weights, workers) / chance
+
+
+def _cognate(
+    characters: Characters, rows: np.ndarray, min_shared: int
+) -> tuple[np.ndarray, Reweighted | None]:
+    def distances(weights: np.ndarray | None, least: int) -> np.ndarray:
+        cognate, compared = (counts[rows] for counts in cognate_counts(characters, weights))
+        return (1 - cognate / np.where(compared >= least, compared, np.nan)).astype(np.float32)
+
+    return distances(None, min_shared), lambda weights, _: distances(weights, 1)

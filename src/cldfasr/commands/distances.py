@@ -1,0 +1,36 @@
+"""Measure the distances between languages from their words."""
+
+import argparse
+
+from cldfasr.choices import EXPORT_FORMATS, MEASURES
+from cldfasr.cli import arguments
+from cldfasr.cli.arguments import option
+from cldfasr.cli.running import guarded
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    arguments.add_dataset(parser)
+    parser.add_argument("--measure", choices=MEASURES, default=MEASURES[0], help="the distance")
+    arguments.add_pmi_file(parser)
+    option(parser, "--query", "A,B", "compare only these with all others", action="append")
+    option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-distances)")
+    formats = {"choices": EXPORT_FORMATS, "action": "append"}
+    option(parser, "--format", None, "also write the matrix in this format", **formats)
+    arguments.add_selection(parser)
+    arguments.add_lists(parser)
+
+
+@guarded
+def run(args: argparse.Namespace) -> None:
+    from cldfasr.api.distances import checked_formats, compute_distances
+    from cldfasr.api.options import DistanceOptions
+    from cldfasr.cli.distance_summary import distances_summary
+    from cldfasr.lexicon.load import load_lexicon
+
+    formats = checked_formats(getattr(args, "format", []), not hasattr(args, "query"))
+    lexicon = load_lexicon(arguments.dataset(args), getattr(args, "ref", None))
+    folder = arguments.output_folder(args, lexicon.origin, "distances")
+    result = compute_distances(lexicon, args.measure, **arguments.given(args, DistanceOptions))
+    result.to_cldf(folder, formats)
+    print(distances_summary(result))
+    print(f"\nThe CLDF dataset is in {folder}.")

@@ -1,0 +1,147 @@
+"""Distances in a CLDF result, in PHYLIP and in NEXUS; and reading them back from CLDF."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cldfasr.distances.matrix import PLACES, Matrix
+from cldfasr.errors import InputError
+from cldfasr.lexicon.load import CREDITS, load_lexicon
+from cldfasr.output.cldf import (
+    FORMAT_VERSION,
+    METADATA,
+    Column,
+    Writer,
+    decimal_column,
+    row_numbers,
+)
+from cldfasr.output.languages import label_safe
+from cldfasr.tables import read_typed, text_array
+
+MAX_CSV_PAIRS = 500_000
+_TABLE, _BINARY = "distances.csv", "distances.npy"
+_PAIR = "Language_A_ID", "Language_B_ID"
+
+
+def write_matrix(writer: Writer, matrix: Matrix, ids: Sequence[str]) -> dict[str, object]:
+    """`ids` are those of the languages as written. Returns the entry for the provenance."""
+    file = _TABLE if matrix.pair_count <= MAX_CSV_PAIRS else _BINARY
+    if file == _BINARY:
+        np.save(writer.medium("distances", file, "application/octet-stream"), matrix.values)
+    else:
+        (rows, columns), names = matrix.pairs(), text_array(ids)
+        values = matrix.values[rows, columns]
+        table = [
+            row_numbers(len(values)),
+            Column(_PAIR[0], names[matrix.rows[rows]], references="languages.csv"),
+            Column(_PAIR[1], names[columns], references="languages.csv"),
+            decimal_column(
+                "Distance",
+                np.where(np.isnan(values), np.array(None), values).tolist(),
+                "Empty if the languages share too few concepts",
+                PLACES,
+            ),
+        ]
+        writer.table(file, table, about="The distance of each pair of languages")
+    query = {} if matrix.is_square else {"rows": [ids[row] for row in matrix.rows]}
+    return {"file": file, "languages": len(ids), **query, "settings": matrix.settings}
+
+
+def write_phylip(writer: Writer, matrix: Matrix) -> None:
+    """Square, with names of any length."""
+    labels = label_safe(matrix.lexicon.language_ids)
+    with writer.medium("phylip", "distances.phy", "text/plain").open("w", encoding="utf-8") as file:
+        file.write(f"{len(labels)}\n")
+        file.writelines(_lines(matrix, [f"{label:<10}" for label in labels], "NA"))
+
+
+def write_nexus(writer: Writer, matrix: Matrix) -> None:
+    labels = ["'" + id.replace("'", "''") + "'" for id in matrix.lexicon.language_ids]
+    size = f"  DIMENSIONS NTAX={len(labels)};\n"
+    with writer.medium("nexus", "distances.nex", "text/plain").open("w", encoding="utf-8") as file:
+        file.write(f"#NEXUS\n\nBEGIN TAXA;\n{size}  TAXLABELS {' '.join(labels)};\nEND;\n\n")
+        file.write(f"BEGIN DISTANCES;\n{size}  FORMAT TRIANGLE=BOTH DIAGONAL LABELS;\n  MATRIX\n")
+        file.writelines(_lines(matrix, labels, "?"))
+        file.write("  ;\nEND;\n")
+
+
+def _lines(matrix: Matrix, labels: Sequence[str], undefined: str) -> Iterator[str]:
+    pattern = f" %.{PLACES}f" * len(labels)
+    for label, row in zip(labels, matrix.values, strict=True):
+        yield label + (pattern % tuple(row.tolist())).replace("nan", undefined) + "\n"
+
+
+EXPORTERS = {"phylip": write_phylip, "nexus": write_nexus}
+
+
+def stored_run(source: object) -> tuple[Path, dict[str, Any]] | None:
+    """The metadata file and provenance, if the source is one of our results with distances."""
+    if not isinstance(source, str | Path):
+        return None
+    path = Path(source).expanduser()
+    path = path if path.name == METADATA else path / METADATA
+    try:
+        run = json.loads(path.read_bytes())["prov:wasGeneratedBy"][0]
+        return (path, run) if run["dc:title"] == "cldfasr" and "distances" in run else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None  # whatever else it is, the readers of wordlists will say
+
+
+def read_matrix(source: str | Path) -> Matrix:
+    stored = stored_run(source)
+    if stored is None:
+        raise InputError(f"{source} holds no distances. Give the output folder of asr.distances.")
+    path, run = stored
+    if run["format"] > FORMAT_VERSION:
+        raise InputError(f"{source} was written by a later release. Upgrade cldfasr.")
+    lexicon, entry = load_lexicon(source), run["distances"]
+    # Ancestors, which a tree's result lists after the languages, have no forms.
+    ids = lexicon.language_ids
+    lexicon = lexicon.with_languages([ids[i] for i in np.unique(lexicon.forms.language)])
+    # Results made from this one should still credit the wordlist's authors.
+    credits = json.loads(path.read_bytes())["prov:wasDerivedFrom"][0]
+    properties = {key: credits[key] for key in CREDITS if key in credits}
+    lexicon = replace(lexicon, origin=replace(lexicon.origin, properties=properties))
+    column_of = {id: column for column, id in enumerate(lexicon.language_ids)}
+    if len(column_of) != entry["languages"] or set(entry.get("rows", ())) - set(column_of):
+        raise InputError(f"The languages in {source} were changed. Compute the distances again.")
+    rows = np.array([column_of[id] for id in entry.get("rows", column_of)])
+    if entry["file"] == _BINARY:
+        values = _from_binary(path.with_name(_BINARY), (len(rows), len(column_of)))
+    else:
+        values = _from_table(path.with_name(_TABLE), column_of, rows)
+    return Matrix(lexicon, values, rows, entry["settings"])
+
+
+def _from_binary(path: Path, shape: tuple[int, int]) -> np.ndarray:
+    try:
+        values = np.load(path)
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(f"Cannot read {path}: {error}. Compute the distances again.") from None
+    if values.shape != shape or values.dtype != np.float32:
+        raise InputError(f"{path} does not fit the languages. Compute the distances again.")
+    return values
+
+
+def _from_table(path: Path, column_of: dict[str, int], rows: np.ndarray) -> np.ndarray:
+    table = read_typed(path, [[name] for name in (*_PAIR, "Distance")], ", ".join(_PAIR))
+    first, second = (table.resolve(table.required(n), column_of, "language") for n in _PAIR)
+    distances = np.full(len(table), np.nan, dtype=np.float32)
+    for row, cell in enumerate(table.optional("Distance")):
+        try:
+            distances[row] = float(cell.replace(",", ".") or "nan")
+        except ValueError:
+            distances[row] = -1
+    for row in np.flatnonzero((distances < 0) | np.isinf(distances)).tolist():
+        raise table.error(row, "Distance must be a number from 0 up, or empty. Correct it.")
+    # The extra last row takes the pairs' other halves, where those have no row.
+    row_of = np.full(len(column_of), -1)
+    row_of[rows] = np.arange(len(rows))
+    values = np.full((len(rows) + 1, len(column_of)), np.nan, dtype=np.float32)
+    values[row_of[first], second] = values[row_of[second], first] = distances
+    values[row_of[rows], rows] = 0
+    return values[:-1]
