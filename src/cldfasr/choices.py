@@ -1,5 +1,5 @@
 """The names of methods. Commands need them before anything slow is imported."""
 
-METHODS = ("ml", "sankoff", "frequency", "subfamily")
+METHODS = ("ml", "sankoff", "mln", "frequency", "subfamily")
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")

@@ -15,7 +15,8 @@ from cldfasr.trees.forest import Forest
 from cldfasr.trees.source import TreeSpec
 
 _BASELINES = ("frequency", "subfamily")
-_TREE_METHODS = [(method, coding) for method in ("sankoff", "ml") for coding in CODINGS[::-1]]
+_TREE_METHODS = [("mln", "binary")]
+_TREE_METHODS += [(method, coding) for method in ("sankoff", "ml") for coding in CODINGS[::-1]]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from cldfasr.reconstruction import baselines, sankoff
 from cldfasr.reconstruction.evaluation import Evaluation, score
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.ml import likelihood_scorer
+from cldfasr.reconstruction.mln import mln_scorer
 from cldfasr.reconstruction.states import Scorer, collect
 from cldfasr.tables import column_key
 
@@ -39,6 +40,8 @@ def _scorer(problem: Problem, method: str, options: Options) -> Scorer:
     data = (problem.characters, problem.forest)
     if method == "ml":
         return likelihood_scorer(*data, options.coding, options.ascertainment, options.workers)
+    if method == "mln":
+        return mln_scorer(*data, options.workers)
     if method == "frequency":
         return baselines.frequency_scorer(*data)
     if method == "subfamily":

@@ -13,8 +13,10 @@ from cldfasr.lexicon.selection import Names, concept_finder, loose
 from cldfasr.output.ancestral import write_history
 from cldfasr.output.folder import replacing
 from cldfasr.output.lingpy_rows import wordlist_rows
+from cldfasr.output.network import grouped, lateral_network
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.lateral import Links, lateral_links
 from cldfasr.trees.ancestors import ROOT, Node
 from cldfasr.trees.groups import single_name
 from cldfasr.trees.newick import format_newick
@@ -42,6 +44,19 @@ class Event:
     concept: str
     cognateset: str
     kind: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """Classes that arose on the branches above both nodes, each as concept and cognate set."""
+
+    one: str
+    other: str
+    classes: tuple[tuple[str, str], ...]
+
+    @property
+    def weight(self) -> int:
+        return len(self.classes)
 
 
 class Reconstruction:
@@ -110,17 +125,28 @@ class Reconstruction:
             for at, k, is_gain in zip(*(column[rows].tolist() for column in table), strict=True)
         ]
 
+    def links(self) -> list[Link]:
+        """The lateral links, from the heaviest down."""
+        return [Link(*link) for link in grouped(self.history, self._links)]
+
+    def network(self) -> Any:
+        """A `networkx.Graph` of the tree's branches and the lateral links."""
+        return lateral_network(self.history, self._links)
+
     def to_wordlist(self) -> Any:
         """A `lingpy.Wordlist` of the attested forms and the ancestors' selected classes."""
         from cldfasr.quiet_lingpy import lingpy
 
         return lingpy.Wordlist(wordlist_rows(self.history))
 
-    def to_cldf(self, folder: str | Path) -> Path:
-        """Write a CLDF Wordlist, and return the path of its metadata."""
+    def to_cldf(self, folder: str | Path, links: bool = False, graphml: bool = False) -> Path:
+        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links."""
+        lateral = self._links if links or graphml or self.method == "mln" else None
         origins = [self.history.lexicon.origin, *self.problem.origins]
         with replacing(folder, [file for origin in origins for file in origin.files]) as staging:
-            metadata = write_history(staging, self.history, origins, self._run(), self.problem.unit)
+            metadata = write_history(
+                staging, self.history, origins, self._run(), self.problem.unit, lateral, graphml
+            )
         return Path(folder) / metadata.name
 
     def _run(self) -> dict[str, object]:
@@ -138,6 +164,10 @@ class Reconstruction:
             against = {"gold": gold.name, "node": self.history.nodes[gold.node].id}
             run["evaluation"] = against | asdict(self.evaluation)
         return run
+
+    @cached_property
+    def _links(self) -> Links:
+        return lateral_links(self.history)
 
     @cached_property
     def _inner_nodes(self) -> dict[str, int]:

@@ -15,6 +15,8 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-asr)")
     option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
+    option(parser, "--links", None, "write lateral links, as mln always does", action="store_true")
+    option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
     arguments.add_trees(parser)
     arguments.add_selection(parser)
     arguments.add_method_settings(parser)
@@ -35,6 +37,7 @@ def run(args: argparse.Namespace) -> None:
         arguments.dataset(args), getattr(args, "tree", None), args.method, **options
     )
     name = re.sub(r"[^\w-]", "_", result.history.lexicon.origin.name)
-    metadata = result.to_cldf(getattr(args, "output", f"{name}-asr"))
+    extras = hasattr(args, "links"), hasattr(args, "graphml")
+    metadata = result.to_cldf(getattr(args, "output", f"{name}-asr"), *extras)
     print(summary(result))
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")

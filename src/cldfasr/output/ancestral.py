@@ -6,30 +6,31 @@ from pathlib import Path
 
 import numpy as np
 
-from cldfasr.lexicon.model import Origin
+from cldfasr.lexicon.model import Concept, Origin
 from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
 from cldfasr.output.languages import write_languages
+from cldfasr.output.network import write_links
 from cldfasr.output.words import Words, all_words
 from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.lateral import Links
 from cldfasr.reconstruction.states import Events, States
 from cldfasr.tables import text_array
 from cldfasr.trees.newick import format_newick
 
 
 def write_history(
-    folder: Path, history: History, origins: Sequence[Origin], run: Mapping[str, object], unit: str
+    folder: Path,
+    history: History,
+    origins: Sequence[Origin],
+    run: Mapping[str, object],
+    unit: str,
+    links: Links | None = None,
+    graphml: bool = False,
 ) -> Path:
     writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
     node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
     concept_ids = text_array(concept.id for concept in lexicon.concepts)
-    links = [concept.concepticon_id for concept in lexicon.concepts]
-    is_linked = all(link.isdecimal() or not link for link in links)
-    concepts = [
-        Column("ID", concept_ids, "id"),
-        Column("Name", [concept.name for concept in lexicon.concepts], "name"),
-        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
-    ]
-    writer.table("parameters.csv", concepts, "ParameterTable")
+    writer.table("parameters.csv", concept_columns(lexicon.concepts), "ParameterTable")
     words = all_words(history)
     writer.table("forms.csv", _forms(words, node_ids, concept_ids, origins[0]), "FormTable")
     writer.table("cognates.csv", _cognates(words, origins[0]), "CognateTable")
@@ -48,9 +49,21 @@ def write_history(
     kinds = Column("Event", text_array(["loss", "gain"])[history.events.is_gain.astype(int)])
     about = "Gains and losses on the branch that leads to the language"
     writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about)
+    if links is not None:
+        write_links(writer, history, links, graphml)
     writer.trees(format_newick(tree, list(node_ids)), unit=unit)
     title = f"Ancestral words reconstructed from {origins[0].name}"
     return writer.finish("Wordlist", title, origins, run)
+
+
+def concept_columns(concepts: Sequence[Concept]) -> list[Column]:
+    links = [concept.concepticon_id for concept in concepts]
+    is_linked = all(link.isdecimal() or not link for link in links)
+    return [
+        Column("ID", [concept.id for concept in concepts], "id"),
+        Column("Name", [concept.name for concept in concepts], "name"),
+        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
+    ]
 
 
 def _scores(history: History) -> list[Column]:
