@@ -20,6 +20,8 @@ _MODULE_OF = {
     "InputError": "errors",
     "Reconstruction": "api.result",
     "evaluate": "api.evaluate",
+    "export": "api.export",
+    "phylogeny": "api.phylogeny",
     "reconstruct": "api.reconstruct",
 }
 __all__ = ["EXAMPLE"]

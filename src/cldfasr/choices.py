@@ -3,3 +3,4 @@
 METHODS = ("ml", "sankoff", "mln", "frequency", "subfamily")
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
+MATRIX_FORMATS = ("nexus", "phylip", "bayestraits")

@@ -1,0 +1,54 @@
+"""Age ranges of ancient languages and of clades, from a table or from the wordlist."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cldfasr.errors import InputError
+from cldfasr.lexicon.model import Language
+from cldfasr.tables import Table, column_key, read_typed
+
+OLDEST = 1_000_000  # years
+_GROUP = ("Group", "Language", "Language_ID", "Clade", "Name", "ID")
+_LEAST, _GREATEST = ("Min_Age", "Min"), ("Max_Age", "Max")
+
+# A CSV file, or the least and greatest age by group.
+Ages = str | Path | Mapping[str, tuple[float, float]]
+
+
+class Dated(NamedTuple):
+    where: str
+    group: str
+    least: float  # years before the present
+    greatest: float
+
+
+def read_ages(ages: Ages | None, languages: Sequence[Language]) -> Iterator[Dated]:
+    """Those in the languages' columns Min_Age and Max_Age, and then those given."""
+    rows = [[language.id, *_own_age(language)] for language in languages]
+    lines = [number for number, row in enumerate(rows) if any(row[1:])]
+    header = [_GROUP[0], _LEAST[0], _GREATEST[0]]
+    own = Table("The languages' ages", header, [rows[n] for n in lines], [n + 2 for n in lines])
+    found = _rows(own)
+    if isinstance(ages, Mapping):
+        found += [Dated("The ages", str(group), *age) for group, age in ages.items()]
+    elif ages is not None:
+        found += _rows(read_typed(ages, [_GROUP, _LEAST, _GREATEST], "Group, Min_Age and Max_Age"))
+    for dated in found:
+        if not 0 <= dated.least <= dated.greatest <= OLDEST:
+            raise InputError(
+                f"{dated.where}: {dated.group} cannot be from {dated.least:g} to "
+                f"{dated.greatest:g} years old. Give years before the present, the smaller first."
+            )
+        yield dated
+
+
+def _own_age(language: Language) -> list[str]:
+    cells = {column_key(name): cell for name, cell in language.columns.items()}
+    return [cells.get(column_key(names[0]), "") for names in (_LEAST, _GREATEST)]
+
+
+def _rows(table: Table) -> list[Dated]:
+    places = [f"{table.name}, line {line}" for line in table.lines]
+    columns = table.required(*_GROUP), table.numbers(*_LEAST), table.numbers(*_GREATEST)
+    return list(map(Dated, places, *columns))
