@@ -18,6 +18,7 @@ EXAMPLE = Path(__file__).parent / "example" / "romance.tsv"
 _MODULE_OF = {
     "ASR": "wordlist",
     "InputError": "errors",
+    "PhyBo": "phybo",
     "Reconstruction": "api.result",
     "evaluate": "api.evaluate",
     "export": "api.export",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cldfasr.lexicon.model import Concept, Origin
+from cldfasr.lexicon.model import Origin
 from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
 from cldfasr.output.languages import write_languages
 from cldfasr.output.network import write_links
@@ -24,13 +24,20 @@ def write_history(
     origins: Sequence[Origin],
     run: Mapping[str, object],
     unit: str,
-    links: Links | None = None,
+    lateral: Links | None = None,
     graphml: bool = False,
 ) -> Path:
     writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
     node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
     concept_ids = text_array(concept.id for concept in lexicon.concepts)
-    writer.table("parameters.csv", concept_columns(lexicon.concepts), "ParameterTable")
+    links = [concept.concepticon_id for concept in lexicon.concepts]
+    is_linked = all(link.isdecimal() or not link for link in links)
+    concepts = [
+        Column("ID", concept_ids, "id"),
+        Column("Name", [concept.name for concept in lexicon.concepts], "name"),
+        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
+    ]
+    writer.table("parameters.csv", concepts, "ParameterTable")
     words = all_words(history)
     writer.table("forms.csv", _forms(words, node_ids, concept_ids, origins[0]), "FormTable")
     writer.table("cognates.csv", _cognates(words, origins[0]), "CognateTable")
@@ -49,21 +56,11 @@ def write_history(
     kinds = Column("Event", text_array(["loss", "gain"])[history.events.is_gain.astype(int)])
     about = "Gains and losses on the branch that leads to the language"
     writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about)
-    if links is not None:
-        write_links(writer, history, links, graphml)
+    if lateral is not None:
+        write_links(writer, history, lateral, graphml)
     writer.trees(format_newick(tree, list(node_ids)), unit=unit)
     title = f"Ancestral words reconstructed from {origins[0].name}"
     return writer.finish("Wordlist", title, origins, run)
-
-
-def concept_columns(concepts: Sequence[Concept]) -> list[Column]:
-    links = [concept.concepticon_id for concept in concepts]
-    is_linked = all(link.isdecimal() or not link for link in links)
-    return [
-        Column("ID", [concept.id for concept in concepts], "id"),
-        Column("Name", [concept.name for concept in concepts], "name"),
-        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
-    ]
 
 
 def _scores(history: History) -> list[Column]:

@@ -129,7 +129,7 @@ class Writer:
         self.table("trees.csv", columns, "TreeTable")
 
     def finish(
-        self, module: str, title: str, origins: Sequence[Origin], run: Mapping[str, object]
+        self, module: str, title: str, origins: Sequence[Origin], run: Mapping[str, object], properties: Mapping[str, object] | None = None,
     ) -> Path:
         """Write the metadata. The first origin is the wordlist, whose licence and sources stay."""
         if self.media:
@@ -144,6 +144,7 @@ class Writer:
             "dc:conformsTo": TERMS + module,
             "dc:title": title,
             "dc:license": origins[0].properties.get("dc:license"),
+            **(properties or {}),
             "dc:source": bibliography and "sources.bib",
             "prov:wasDerivedFrom": [origin.as_provenance() for origin in origins],
             "prov:wasGeneratedBy": [_generator(run)],

@@ -1,0 +1,1 @@
+"""The asrstudy.* commands of cldfbench."""
