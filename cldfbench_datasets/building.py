@@ -59,7 +59,9 @@ def published_trees(folder: Path, language_of: Mapping[str, str]) -> Trees:
     def newick(text: TreeText) -> str:
         tree = text.parse().pruned(language_of)
         nodes = zip(tree.labels, tree.is_tip, strict=True)
-        return format_newick(tree, [language_of[label] if is_tip else "" for label, is_tip in nodes])
+        return format_newick(
+            tree, [language_of[label] if is_tip else "" for label, is_tip in nodes]
+        )
 
     sample = [newick(text) for text in source.trees[::SAMPLE_STEP]]
     return Trees(newick(source.summary), sample, source.unit, source.origin)

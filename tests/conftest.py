@@ -47,3 +47,18 @@ def command(capsys):
         return (code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Run an installed program in a folder, and return what it prints; skip without it."""
+
+    def run(name, *words, folder=None):
+        if not shutil.which(name):
+            pytest.skip(f"{name} is not installed")
+        pipes = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+        done = subprocess.run([name, *map(str, words)], cwd=folder, **pipes)
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+        return done.stdout
+
+    return run

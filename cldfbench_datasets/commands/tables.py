@@ -35,10 +35,10 @@ def run(args: argparse.Namespace) -> None:
 
 def _bayesian_trees(folder: Path, gold: str, generations: int) -> Path:
     """The dataset's own tree is the constraint. It leaves too few trees to need heated chains."""
-    from cldfasr.api.phylogeny import phylogeny
+    from cldfasr.api.phylogeny import sample_trees
 
     output = folder.with_name("trees")
-    found = phylogeny(folder, output, folder, gold=gold, generations=generations, chains=1)
+    found = sample_trees(folder, output, folder, gold=gold, generations=generations, chains=1)
     if found.convergence and not found.convergence.converged:
         print(f"MrBayes has NOT converged on {folder.parent.name}. Give more --generations.\n")
     return output

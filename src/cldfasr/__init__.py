@@ -22,8 +22,8 @@ _MODULE_OF = {
     "Reconstruction": "api.result",
     "evaluate": "api.evaluate",
     "export": "api.export",
-    "phylogeny": "api.phylogeny",
     "reconstruct": "api.reconstruct",
+    "sample_trees": "api.phylogeny",
 }
 __all__ = ["EXAMPLE"]
 __all__ += _MODULE_OF

@@ -1,4 +1,4 @@
-"""LingPy's `PhyBo` with its slow steps replaced, for those who want its other analyses and plots."""
+"""LingPy's `PhyBo` with its slow steps replaced, for its other analyses and its plots."""
 
 import contextlib
 import os

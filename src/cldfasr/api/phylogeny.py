@@ -61,7 +61,7 @@ class Phylogeny:
     generations: int | None = None
 
 
-def phylogeny(
+def sample_trees(
     source: Source,
     output: str | Path,
     constraints: TreeSpec | None = None,

@@ -34,11 +34,13 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.phylogeny import PhylogenyOptions, phylogeny
+    from cldfasr.api.phylogeny import PhylogenyOptions, sample_trees
     from cldfasr.cli.summary import printable
 
     options = arguments.given(args, PhylogenyOptions) | {"gold": arguments.gold(args)}
-    result = phylogeny(arguments.dataset(args), args.output, args.constraints, args.ages, **options)
+    result = sample_trees(
+        arguments.dataset(args), args.output, args.constraints, args.ages, **options
+    )
     print(f"Data: {len(result.languages):,} languages, {result.characters:,} binary characters")
     for note in result.notes:
         print(f"  {printable(note)}")

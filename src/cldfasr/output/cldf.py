@@ -129,7 +129,12 @@ class Writer:
         self.table("trees.csv", columns, "TreeTable")
 
     def finish(
-        self, module: str, title: str, origins: Sequence[Origin], run: Mapping[str, object], properties: Mapping[str, object] | None = None,
+        self,
+        module: str,
+        title: str,
+        origins: Sequence[Origin],
+        run: Mapping[str, object],
+        properties: Mapping[str, object] | None = None,
     ) -> Path:
         """Write the metadata. The first origin is the wordlist, whose licence and sources stay."""
         if self.media:
