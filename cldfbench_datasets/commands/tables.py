@@ -13,7 +13,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     for id in DATASETS:
         parser.add_argument(f"--{id}-trees", metavar="TREES", help=f"use these trees for {id}")
     parser.add_argument(
-        "--generations", metavar="N", type=int, default=1_000_000, help="of MrBayes, on bcd"
+        "--generations", metavar="N", type=int, default=3_000_000, help="of MrBayes, on bcd"
     )
 
 

@@ -72,7 +72,7 @@ class PhyBo(phylogeny.PhyBo):
         has = presences(arrays, tip_of, Attested(found, np.array([0, len(found)])), weights)[:, 0]
         has[tip_of[found]] = 1
         changed = np.flatnonzero(has != np.append(has, 0)[arrays.parent])
-        return [(arrays.labels[node], int(has[node])) for node in changed]
+        return [(arrays.labels[node], int(has[node])) for node in changed.tolist()]
 
     def _vocabularies(
         self, _: Any, glm: str, homoplasy: float = 0, **unused: Any

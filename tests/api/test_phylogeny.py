@@ -165,7 +165,7 @@ def test_the_summary_and_its_support_are_dendropys(dated):
 def test_the_diagnostics_are_mrbayess_own(dated, program, tmp_path):
     folder, result = dated
     work = shutil.copytree(folder / "mrbayes", tmp_path / "copy")
-    (work / "sum.nex").write_text("#NEXUS\nbegin mrbayes;\nexecute model.nex;\nsumt; sump; end;\n")
+    (work / "sum.nex").write_text("#NEXUS\nbegin mrbayes;\nexecute model.nex;\nsumt;\nsump; end;\n")
     log = program("mb", "sum.nex", folder=work)
     deviation = float(re.search(r"deviation of split frequencies = ([\d.]+)", log)[1])
     assert result.convergence.split_deviation == pytest.approx(deviation, abs=1e-5)
@@ -228,3 +228,11 @@ def test_names_cannot_break_the_nexus(tmp_path):
     )
     assert pycldf.Dataset.from_metadata(result.metadata).validate()
     assert cldfasr.reconstruct(lexicon_of(words), tmp_path).languages == names
+
+
+@needs_mrbayes
+def test_the_root_stays_where_the_constraints_put_it_against_the_data(tmp_path):
+    guide = "((French,Spanish),(Portuguese,Galician,Occitan,Romanian));"
+    cldfasr.sample_trees(cldfasr.EXAMPLE, tmp_path, guide, **SHORT | {"sample_every": 10})
+    for text in read_trees(tmp_path).trees:
+        assert clades(parse_newick(guide)) <= clades(text.parse())

@@ -50,8 +50,8 @@ class Chains:
 
     @property
     def step(self) -> int:
-        """The generations from one checkpoint to the next."""
-        return _CHECKPOINT_EVERY * self.sample_every
+        """The generations from one checkpoint to the next. MrBayes wants at least 100."""
+        return max(_CHECKPOINT_EVERY, -(-100 // self.sample_every)) * self.sample_every
 
     @property
     def end(self) -> int:

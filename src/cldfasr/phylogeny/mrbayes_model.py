@@ -21,7 +21,19 @@ def model_commands(taxa: Sequence[str], priors: Priors) -> list[str]:
     everything = frozenset(range(len(taxa)))
     groups = {group for group in [*priors.clades, *priors.ages] if 1 < len(group) < len(taxa)}
     clades = {group: f"clade_{n}" for n, group in enumerate(sorted(groups, key=sorted), start=1)}
-    commands = ["lset coding=noabsencesites rates=gamma"]
+    # The plain birth-death prior takes all tips to be living.
+    has_ancient_tips = any(len(group) == 1 for group in priors.ages)
+    process, sampling = (
+        ("fossilization", "fossiltip") if has_ancient_tips else ("birthdeath", "random")
+    )
+    # The clock comes first. Until then MrBayes takes the tree as unrooted, and would drop the
+    # constraint on one of the root's two daughters as a duplicate of the other.
+    commands = [
+        "lset coding=noabsencesites rates=gamma",
+        f"prset brlenspr=clock:{process} samplestrat={sampling} sampleprob=0.2",
+        "prset clockvarpr=igr igrvarpr=exp(200)",
+        f"prset treeagepr={_tree_age(priors.ages, everything)}",
+    ]
     for group, name in clades.items():
         commands.append(f"constraint {name} = " + " ".join(str(n + 1) for n in sorted(group)))
     if clades:
@@ -29,16 +41,6 @@ def model_commands(taxa: Sequence[str], priors: Priors) -> list[str]:
     for group in sorted(priors.ages.keys() - {everything}, key=sorted):
         name = clades.get(group) or taxa[min(group)]
         commands.append(f"calibrate {name} = {_distribution(priors.ages[group])}")
-    # The plain birth-death prior takes all tips to be living.
-    has_ancient_tips = any(len(group) == 1 for group in priors.ages)
-    process, sampling = (
-        ("fossilization", "fossiltip") if has_ancient_tips else ("birthdeath", "random")
-    )
-    commands += [
-        f"prset brlenspr=clock:{process} samplestrat={sampling} sampleprob=0.2",
-        "prset clockvarpr=igr igrvarpr=exp(200)",
-        f"prset treeagepr={_tree_age(priors.ages, everything)}",
-    ]
     if priors.ages:
         commands.append("prset nodeagepr=calibrated clockratepr=exponential(10)")
     return commands
