@@ -78,9 +78,10 @@ def test_ages_as_people_type_them(tmp_path):
     [
         ({"Latin": (2100, 2000)}, "the smaller first"),
         ({"Latin": (-50, 100)}, "before the present"),
-        ({"Latn": (1, 2)}, "Did you mean Latin"),
+        ({"Latin": (2.0, 2.2)}, "no separator in thousands"),
+        ({"Latn": (100, 200)}, "Did you mean Latin"),
         ({"Latin": (2000, 2100), "Latin,French": (100, 200)}, "must be older than its descendant"),
-        ({"Latin,French": (1, 2), "French,Italian": (1, 2)}, "overlaps"),
+        ({"Latin,French": (50, 90), "French,Italian": (50, 90)}, "overlaps"),
     ],
 )
 def test_impossible_ages_are_refused_before_anything_is_written(tmp_path, ages, message):

@@ -8,7 +8,8 @@ from cldfasr.errors import InputError
 from cldfasr.lexicon.model import Language
 from cldfasr.tables import Table, column_key, read_typed
 
-OLDEST = 1_000_000  # years
+# In years. Less is taken for a slip: millennia, or thousands written as 2.000.
+YOUNGEST, OLDEST = 20, 1_000_000
 _GROUP = ("Group", "Language", "Language_ID", "Clade", "Name", "ID")
 _LEAST, _GREATEST = ("Min_Age", "Min"), ("Max_Age", "Max")
 
@@ -33,12 +34,16 @@ def read_ages(ages: Ages | None, languages: Sequence[Language]) -> Iterator[Date
     if isinstance(ages, Mapping):
         found += [Dated("The ages", str(group), *age) for group, age in ages.items()]
     elif ages is not None:
-        found += _rows(read_typed(ages, [_GROUP, _LEAST, _GREATEST], "Group, Min_Age and Max_Age"))
+        table = read_typed(ages, [_GROUP, _LEAST, _GREATEST], "Group, Min_Age and Max_Age")
+        if not len(table):
+            raise InputError(f"{ages} has no ages. Add a row for each group, or leave out --ages.")
+        found += _rows(table)
     for dated in found:
-        if not 0 <= dated.least <= dated.greatest <= OLDEST:
+        if not 0 <= dated.least <= dated.greatest <= OLDEST or 0 < dated.greatest < YOUNGEST:
             raise InputError(
                 f"{dated.where}: {dated.group} cannot be from {dated.least:g} to "
-                f"{dated.greatest:g} years old. Give years before the present, the smaller first."
+                f"{dated.greatest:g} years old. Give years before the present, the smaller first, "
+                "with no separator in thousands."
             )
         yield dated
 
