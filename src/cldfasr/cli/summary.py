@@ -8,6 +8,7 @@ from cldfasr.api.result import Reconstruction, State
 
 SHOWN_CONCEPTS = 8
 SHOWN_DOUBTS = 5
+SHOWN_LINKS = 5
 
 
 def summary(result: Reconstruction) -> str:
@@ -25,6 +26,8 @@ def summary(result: Reconstruction) -> str:
         values = [f"{name.replace('_', ' ')} {_number(x)}" for name, x in result.parameters.items()]
         lines.append("  " + ", ".join(values))
     lines += _root_words(result)
+    if result.method == "mln":
+        lines += _heaviest_links(result)
     if (scores := result.evaluation) and (gold := result.problem.gold):
         lines += [
             "",
@@ -52,6 +55,12 @@ def _root_words(result: Reconstruction) -> list[str]:
     if doubtful:
         lines += ["", "Least certain:", *aligned([row(s, 2) for s in doubtful[:SHOWN_DOUBTS]])]
     return lines
+
+
+def _heaviest_links(result: Reconstruction) -> list[str]:
+    names, links = {node.id: node.name for node in result.history.nodes}, result.links()
+    rows = [[names[link.one], names[link.other], str(link.weight)] for link in links[:SHOWN_LINKS]]
+    return ["", f"Lateral links, by weight ({len(links):,} in links.csv):", *aligned(rows)]
 
 
 def _certainty_is_partial(states: Sequence[State]) -> bool:
