@@ -126,14 +126,14 @@ def test_the_subclass_gives_phybos_results_and_leaves_no_trace(tmp_path, capfd, 
             assert sorted(fast.acs[model][node]) == sorted(classes)
 
 
-def test_a_sample_selects_what_most_trees_have():
+def test_a_sample_scores_a_class_by_its_share_of_the_trees():
     words = {"c": dict(zip("abcd", "xxyy", strict=True)), "d": dict.fromkeys("abcd", "z")}
     together, apart = "((a:1,b:1):1,(c:1,d:1):1);", "((a:1,c:1):1,(b:1,d:1):1);"
     alone = cldfasr.reconstruct(lexicon_of(words), apart, "mln").selected("root", "c")
     assert {state.cognateset for state in alone} == {"x", "y"}
     for trees, share in [(apart * 3 + together, 0.75), (apart + together * 3, 0.25)]:
         states = cldfasr.reconstruct(lexicon_of(words), trees, "mln").states("root", "c")
-        assert [(s.score, s.selected) for s in states] == [(share, share > 0.5)] * 2
+        assert [(s.score, s.selected) for s in states] == [(share, True)] * 2
 
 
 def test_a_wide_polytomy_and_a_deep_tree():

@@ -50,7 +50,7 @@ def presences(
 
 
 def mln_scorer(characters: Characters, forest: Forest, workers: int | None = None) -> Scorer:
-    """Each tree has its own weights. An ancestor has the classes that most trees give it."""
+    """Each tree has its own weights. A class that no tree gives to an ancestor is ruled out."""
     attested, trees = Attested.of(characters), forest.sample
     # Inner nodes have the language -1 and sort first.
     tips = [np.argsort(tree.language)[-len(forest.languages) :] for tree in forest.placed]
@@ -72,7 +72,7 @@ def mln_scorer(characters: Characters, forest: Forest, workers: int | None = Non
     if len(trees) > 1:
         parameters["trees_with_these_weights"] = votes
     meaning = "share of the trees whose scenario has the class"
-    return Scorer(scores, meaning, select=lambda shares: shares > 0.5, parameters=parameters)
+    return Scorer(scores, meaning, present_above=0.5, parameters=parameters)
 
 
 def best_weights(tree: Tree, tip_of: np.ndarray, attested: Attested) -> tuple[int, int]:
