@@ -21,12 +21,15 @@ _MODULE_OF = {
     "InputError": "errors",
     "PMI": "wordlist",
     "PMIScores": "api.pmi",
+    "PhyBo": "phybo",
     "Reconstruction": "api.result",
     "compare_tree": "api.compare",
     "compute_distances": "api.distances",
     "evaluate": "api.evaluate",
+    "export": "api.export",
     "infer_tree": "api.tree",
     "reconstruct": "api.reconstruct",
+    "sample_trees": "api.phylogeny",
     "train_pmi": "api.pmi",
 }
 __all__ = ["EXAMPLE"]

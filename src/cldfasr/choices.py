@@ -1,6 +1,6 @@
 """The names of methods. Commands need them before anything slow is imported."""
 
-METHODS = ("auto", "ml", "sankoff", "frequency", "subfamily")
+METHODS = ("auto", "ml", "sankoff", "mln", "frequency", "subfamily")
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
 
@@ -9,3 +9,4 @@ TRANSCRIPTIONS = ("auto", "asjp", "ipa")
 EXPORT_FORMATS = ("phylip", "nexus")
 TREE_METHODS = ("paper", "mvr", "bionj", "nj")
 TREE_ROOTINGS = ("variance", "midpoint")
+MATRIX_FORMATS = ("nexus", "phylip", "bayestraits")

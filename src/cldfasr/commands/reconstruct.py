@@ -14,6 +14,8 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-asr)")
     option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
+    option(parser, "--links", None, "write lateral links, as mln always does", action="store_true")
+    option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
     arguments.add_trees(parser)
     arguments.add_selection(parser)
     arguments.add_method_settings(parser)
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> None:
     result = reconstruct(
         arguments.dataset(args), getattr(args, "tree", None), args.method, **options
     )
-    metadata = result.to_cldf(arguments.output_folder(args, result.history.lexicon.origin, "asr"))
+    folder = arguments.output_folder(args, result.history.lexicon.origin, "asr")
+    metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"))
     print(summary(result))
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")

@@ -9,15 +9,23 @@ from cldfasr.lexicon.model import Origin
 from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
 from cldfasr.output.forms import form_columns, write_cognates, write_concepts
 from cldfasr.output.languages import write_languages
+from cldfasr.output.network import write_links
 from cldfasr.output.words import Words, all_words
 from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.lateral import Links
 from cldfasr.reconstruction.states import Events, States
 from cldfasr.tables import text_array
 from cldfasr.trees.newick import format_newick
 
 
 def write_history(
-    folder: Path, history: History, origins: Sequence[Origin], run: Mapping[str, object], unit: str
+    folder: Path,
+    history: History,
+    origins: Sequence[Origin],
+    run: Mapping[str, object],
+    unit: str,
+    lateral: Links | None = None,
+    graphml: bool = False,
 ) -> Path:
     writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
     node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
@@ -39,6 +47,8 @@ def write_history(
     kinds = Column("Event", text_array(["loss", "gain"])[history.events.is_gain.astype(int)])
     about = "Gains and losses on the branch that leads to the language"
     writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about)
+    if lateral is not None:
+        write_links(writer, history, lateral, graphml)
     writer.trees(format_newick(tree, list(node_ids)), unit=unit)
     title = f"Ancestral words reconstructed from {origins[0].name}"
     return writer.finish("Wordlist", title, origins, run)
