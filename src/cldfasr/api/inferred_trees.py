@@ -22,7 +22,9 @@ def with_inferred_trees(
     if method != "auto":
         return replace(given, summary=tree_from_cognates(characters), notes=[f"{note}."])
     if given.classification:
-        paths = informative([given.classification.path(language) for language in lexicon.languages])
+        paths = informative(
+            [tuple(given.classification.path(x.glottocode)) for x in lexicon.languages]
+        )
     else:
         paths = [] if options.infer_tree else informative(paths_in_columns(lexicon.languages))
     if paths:

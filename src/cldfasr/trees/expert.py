@@ -1,10 +1,10 @@
 """An expert's classification, as a path of groups for each language."""
 
-import re
 from collections.abc import Sequence
 
 from cldfasr.lexicon.model import Language
 from cldfasr.tables import column_key
+from cldfasr.trees.families import split_paths
 
 Path = tuple[str, ...]
 
@@ -17,8 +17,12 @@ def paths_in_columns(languages: Sequence[Language]) -> list[Path]:
     """Empty for a language that the table does not classify."""
     names = {column_key(name): name for name in languages[0].columns}
     keys = next(([key] for key in _PATH_COLUMNS if key in names), _LEVEL_COLUMNS)
-    rows = (",".join(row.columns[names[key]] for key in keys if key in names) for row in languages)
-    return [tuple(filter(None, map(str.strip, re.split("[,>;/]", row.casefold())))) for row in rows]
+    levels = [
+        split_paths({x.id: x.columns[names[key]].casefold() for x in languages})
+        for key in keys
+        if key in names
+    ]
+    return [tuple(group for level in levels for group in level[x.id]) for x in languages]
 
 
 def informative(paths: Sequence[Path]) -> list[Path]:

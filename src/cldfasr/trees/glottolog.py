@@ -68,15 +68,6 @@ class Classification:
         place = self._places.get(glottocode)
         return bool(place and self.families[place[0]].child_count[place[1]])
 
-    def path(self, language: Language) -> tuple[str, ...]:
-        """The Glottocodes from the family down to the language; empty if it is not placed."""
-        family, node = self.place(language.glottocode) or (0, -1)
-        tree, codes = self.families[family], []
-        while node >= 0:
-            codes.append(glottocode_in(tree.labels[node]))
-            node = tree.parent[node]
-        return tuple(codes[::-1])
-
     def family_of(self, language: Language) -> str:
         place = self.place(language.glottocode)
         return self._title(glottocode_in(self.families[place[0]].labels[-1])) if place else ""
