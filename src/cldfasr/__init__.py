@@ -28,9 +28,11 @@ _MODULE_OF = {
     "evaluate": "api.evaluate",
     "export": "api.export",
     "infer_tree": "api.tree",
+    "plot": "api.plot",
     "reconstruct": "api.reconstruct",
     "sample_trees": "api.phylogeny",
     "train_pmi": "api.pmi",
+    "write_report": "api.report",
 }
 __all__ = ["EXAMPLE"]
 __all__ += _MODULE_OF

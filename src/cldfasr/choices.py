@@ -10,3 +10,6 @@ EXPORT_FORMATS = ("phylip", "nexus")
 TREE_METHODS = ("paper", "mvr", "bionj", "nj")
 TREE_ROOTINGS = ("variance", "midpoint")
 MATRIX_FORMATS = ("nexus", "phylip", "bayestraits")
+
+FIGURES = ("concept", "network", "tree", "pmi", "evaluation")
+FIGURE_FORMATS = ("svg", "pdf", "png")

@@ -10,6 +10,7 @@ from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder
+from cldfasr.report.table import ResultTable
 from cldfasr.tables import column_key, read_typed
 from cldfasr.trees.families import Family, family_scores, split_paths, tree_of_paths
 from cldfasr.trees.glottolog import Classification, is_classification
@@ -31,6 +32,12 @@ class TreeComparison:
     languages: int
     families: list[Family]  # largest first
     notes: list[str]
+
+    def _repr_html_(self) -> str:
+        rows = [[x.name, x.size, x.f, x.precision, x.recall] for x in self.families]
+        title = f"GQD {self.gqd:.4f}, on {self.languages:,} languages"
+        header = ["Family", "Size", "F", "Precision", "Recall"]
+        return ResultTable(title, header, rows, self.notes)._repr_html_()
 
     def recovered(self, min_size: int = 2) -> tuple[int, int]:
         """Of the families of this size or more: how many have F >= 0.95, and how many there are."""
@@ -65,7 +72,7 @@ def compare_tree(
     found, notes = _matched(source, languages, tip_map)
     on_tree = set(found.tip_labels)
     languages = [language for language in languages if language.id in on_tree]
-    expected = _expected(classification, languages, notes)
+    expected = expected_tree(classification, languages, notes)
     common = on_tree.intersection(expected.tip_labels)
     if len(common) < 4:
         raise InputError(
@@ -121,7 +128,9 @@ def _matched(
     return found.trees[0].pruned(tips), found.notes
 
 
-def _expected(classification: TreeSpec, languages: Sequence[Language], notes: list[str]) -> Tree:
+def expected_tree(
+    classification: TreeSpec, languages: Sequence[Language], notes: list[str]
+) -> Tree:
     columns = {column_key(name): name for name in languages[0].columns}
     if isinstance(classification, str):
         names = [columns.get(column_key(name), "") for name in classification.split(",")]

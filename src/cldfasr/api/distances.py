@@ -8,26 +8,30 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr.api.explain import explain
 from cldfasr.api.lists import Lists, chosen_lists
+from cldfasr.api.lookup import Lookup
 from cldfasr.api.measures import measured
 from cldfasr.api.options import DistanceOptions
 from cldfasr.api.pmi import parameters_of
 from cldfasr.choices import EXPORT_FORMATS, MEASURES
-from cldfasr.distances.matrix import PLACES, Matrix
+from cldfasr.distances.matrix import Matrix
 from cldfasr.errors import InputError, check_choice
 from cldfasr.lexicon.load import Source
-from cldfasr.lexicon.model import Language
-from cldfasr.lexicon.selection import Finder, Names, language_finder
+from cldfasr.lexicon.selection import Names, language_finder
 from cldfasr.output.cldf import Writer
 from cldfasr.output.folder import replacing
 from cldfasr.output.forms import write_attested
 from cldfasr.output.languages import language_columns
 from cldfasr.output.matrices import EXPORTERS, read_matrix, stored_run, write_matrix
+from cldfasr.report.table import ResultTable
+
+_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Distances:
-    """`distances["English", "Dutch"]` is a pair's distance; languages go by ID or name."""
+    """`distances["English", "Dutch"]` is a pair's distance; languages go by ID, name or code."""
 
     matrix: Matrix
     notes: list[str]
@@ -63,13 +67,29 @@ class Distances:
         return [self.languages[row] for row in self.matrix.rows]
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
-        one, other = (self._finder.one(name).id for name in pair)
-        row_of, column_of = self._places
-        if one not in row_of:
-            one, other = other, one
-        if one not in row_of:
-            raise InputError(f"Neither {one} nor {other} was in the query. Add one of them.")
-        return round(float(self.values[row_of[one], column_of[other]]), PLACES)
+        one, other = ([self.lookup.lists(name)] for name in pair)
+        return float(self.lookup.means(one, other)[0, 0])
+
+    def table(self, languages: Names) -> ResultTable:
+        """The distances among some languages."""
+        return self.lookup.table(languages)
+
+    def nearest(self, language: str, count: int = 10) -> ResultTable:
+        return self.lookup.nearest(language, count)
+
+    def explain(self, one: str, other: str) -> ResultTable:
+        """The aligned words of two languages, with each pair's share of their similarity."""
+        return explain(self.lookup, one, other)
+
+    def between_groups(self, file: str | Path) -> ResultTable:
+        """Weighted distances, from a table with the columns Group, Language and Share."""
+        return self.lookup.groups(file)
+
+    def _repr_html_(self) -> str:
+        shown = zip(self.rows, self.values[:_SHOWN, :_SHOWN].tolist(), strict=False)
+        rows, header = [[id, *row] for id, row in shown], ["", *self.languages[:_SHOWN]]
+        notes = [f"The first {_SHOWN} are shown."] * (len(self.languages) > _SHOWN)
+        return ResultTable(repr(self)[1:-1], header, rows, notes)._repr_html_()
 
     def to_cldf(self, folder: str | Path, formats: str | Sequence[str] = ()) -> Path:
         """Write a CLDF Wordlist, and return the path of its metadata.
@@ -92,12 +112,8 @@ class Distances:
         return Path(folder) / metadata.name
 
     @cached_property
-    def _finder(self) -> Finder[Language]:
-        return language_finder(self.matrix.lexicon)
-
-    @cached_property
-    def _places(self) -> list[dict[str, int]]:
-        return [{id: at for at, id in enumerate(ids)} for ids in (self.rows, self.languages)]
+    def lookup(self) -> Lookup:
+        return Lookup(self.matrix)
 
 
 def compute_distances(source: Source, measure: str = "pmi", **options: Any) -> Distances:

@@ -1,16 +1,19 @@
 """Every method against a gold language: the result table of Jäger & List (2018)."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from cldfasr.api.methods import run_method, scored
 from cldfasr.api.options import Options
+from cldfasr.api.plot import plot
 from cldfasr.api.problem import prepare
 from cldfasr.choices import CODINGS
 from cldfasr.errors import InputError
 from cldfasr.lexicon.load import Source
 from cldfasr.progress import track
 from cldfasr.reconstruction.evaluation import Evaluation
+from cldfasr.report.table import ResultTable
 from cldfasr.trees.ancestors import described_nodes
 from cldfasr.trees.source import TreeSpec
 
@@ -35,6 +38,20 @@ class Comparison:
     characters: int
     rows: list[Row]
     notes: list[str]
+
+    def plot(self, output: str | Path | None = None) -> Any:
+        """Each method's F-score beside the baseline's, as a matplotlib Figure."""
+        return plot("evaluation", self, output=output)
+
+    def _repr_html_(self) -> str:
+        header = ["Method", "Coding", "Trees", "Precision", "Recall", "F", "95% from", "to"]
+        rows = [
+            [row.method, row.coding, row.trees, e.precision, e.recall, e.f_score, *e.f_interval]
+            for row in self.rows
+            for e in [row.evaluation]
+        ]
+        title = f"{self.ancestor} against {self.gold}"
+        return ResultTable(title, header, rows, self.notes)._repr_html_()
 
     def __str__(self) -> str:
         first = self.rows[0].evaluation

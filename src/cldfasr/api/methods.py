@@ -1,5 +1,7 @@
 """Run a method, chosen by name, on a prepared problem."""
 
+import numpy as np
+
 from cldfasr.api.options import Options
 from cldfasr.api.problem import Problem
 from cldfasr.errors import InputError, suggestion
@@ -35,6 +37,19 @@ def scored(problem: Problem, history: History, seed: int) -> Evaluation | None:
     states = history.states
     selected = states.of_class[states.selected & (states.node == problem.gold.node)]
     return score(selected, problem.gold.classes, problem.characters, seed)
+
+
+def baseline_scored(problem: Problem, seed: int) -> Evaluation:
+    """The classes found in most of the gold node's descendants, against the gold language."""
+    assert problem.gold
+    tree, node, characters = problem.forest.summary, problem.gold.node, problem.characters
+    tips = problem.forest.tip_of_language[characters.pair_language]
+    below = characters.pair_class[(tree.first[node] <= tips) & (tips <= node)]
+    counts = np.bincount(below, minlength=characters.class_count)
+    most = np.ones(characters.concept_count, dtype=int)
+    np.maximum.at(most, characters.class_concept, counts)
+    selected = np.flatnonzero(counts == most[characters.class_concept])
+    return score(selected, problem.gold.classes, characters, seed)
 
 
 def _scorer(problem: Problem, method: str, options: Options) -> Scorer:

@@ -9,6 +9,7 @@ import numpy as np
 
 from cldfasr.api.lists import chosen_lists
 from cldfasr.api.options import TrainingOptions
+from cldfasr.api.plot import plot
 from cldfasr.distances.alignment import score_table
 from cldfasr.distances.lanes import LANES
 from cldfasr.distances.pmi import Parameters, published
@@ -44,6 +45,10 @@ class PMIScores:
 
     def write(self, path: str | Path) -> None:
         write_parameters(path, self.parameters, self.about)
+
+    def plot(self, output: str | Path | None = None) -> Any:
+        """The matrix as a matplotlib Figure."""
+        return plot("pmi", self, output=output)
 
     @cached_property
     def scorer(self) -> dict[tuple[str, str], float]:

@@ -7,16 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr.api.methods import baseline_scored
 from cldfasr.api.options import Options
+from cldfasr.api.plot import plot
 from cldfasr.api.problem import Problem
+from cldfasr.api.report import add_report
 from cldfasr.lexicon.selection import Names, concept_finder, loose
 from cldfasr.output.ancestral import write_history
+from cldfasr.output.cldf import Writer
 from cldfasr.output.folder import replacing
 from cldfasr.output.lingpy_rows import wordlist_rows
 from cldfasr.output.network import grouped, lateral_network
+from cldfasr.reconstruction.causes import errors_at
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links, lateral_links
+from cldfasr.report.table import ResultTable
 from cldfasr.trees.ancestors import ROOT, Node
 from cldfasr.trees.groups import single_name
 from cldfasr.trees.newick import format_newick
@@ -139,14 +145,46 @@ class Reconstruction:
 
         return lingpy.Wordlist(wordlist_rows(self.history))
 
-    def to_cldf(self, folder: str | Path, links: bool = False, graphml: bool = False) -> Path:
+    def plot_concept(
+        self, concept: str, output: str | Path | None = None, beside: Any = None
+    ) -> Any:
+        """The concept on the tree, as a matplotlib Figure; with another result `beside` it."""
+        return plot("concept", self, *filter(None, [beside]), concept=concept, output=output)
+
+    def plot_network(self, output: str | Path | None = None, links: int | None = None) -> Any:
+        """The heaviest lateral links over the tree."""
+        return plot("network", self, links=links, output=output)
+
+    def plot_evaluation(self, output: str | Path | None = None) -> Any:
+        """The scores against the gold language, beside those of the frequency baseline."""
+        return plot("evaluation", self, output=output)
+
+    def _repr_html_(self) -> str:
+        names = {concept.id: concept.name for concept in self.history.lexicon.concepts}
+        header = [
+            "Concept",
+            "Word",
+            "Class",
+            "Probability" if self.history.is_probability else "Score",
+        ]
+        rows = [[names[s.concept], s.form, s.cognateset, s.score] for s in self.selected()]
+        return ResultTable(f"{repr(self)[1:-1]}. The root's words", header, rows)._repr_html_()
+
+    def to_cldf(
+        self, folder: str | Path, links: bool = False, graphml: bool = False, report: bool = True
+    ) -> Path:
         """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links."""
         lateral = self._links if links or graphml or self.method == "mln" else None
         origins = [self.history.lexicon.origin, *self.problem.origins]
+        gold, unit = self.problem.gold, self.problem.unit
+        errors = errors_at(self.history, gold.node, gold.classes) if gold else None
         with replacing(folder, [file for origin in origins for file in origin.files]) as staging:
+            writer = Writer(staging)
             metadata = write_history(
-                staging, self.history, origins, self._run(), self.problem.unit, lateral, graphml
+                writer, self.history, origins, self._run(), unit, lateral, graphml, errors
             )
+            if report:
+                add_report(writer)
         return Path(folder) / metadata.name
 
     def _run(self) -> dict[str, object]:
@@ -162,7 +200,8 @@ class Reconstruction:
             run["coding"] = self.options.coding
         if self.evaluation and (gold := self.problem.gold):
             against = {"gold": gold.name, "node": self.history.nodes[gold.node].id}
-            run["evaluation"] = against | asdict(self.evaluation)
+            baseline = asdict(baseline_scored(self.problem, self.options.seed))
+            run["evaluation"] = against | asdict(self.evaluation) | {"baseline": baseline}
         return run
 
     @cached_property

@@ -11,10 +11,12 @@ from cldfasr.api.distances import Distances, places
 from cldfasr.api.lists import Lists, chosen_lists
 from cldfasr.api.measures import Measured, measured
 from cldfasr.api.options import TreeOptions
+from cldfasr.api.plot import plot
 from cldfasr.api.pmi import parameters_of
+from cldfasr.api.report import add_report
 from cldfasr.api.tree_builder import Builder
 from cldfasr.choices import TREE_METHODS
-from cldfasr.errors import InputError, check_choice
+from cldfasr.errors import InputError, check_choice, some
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.selection import language_finder
 from cldfasr.lexicon.sounds import transcribe
@@ -23,6 +25,7 @@ from cldfasr.output.folder import replacing
 from cldfasr.output.forms import write_attested
 from cldfasr.output.languages import write_languages
 from cldfasr.output.matrices import stored_run, write_matrix
+from cldfasr.report.table import ResultTable
 from cldfasr.trees.ancestors import Node, described_nodes
 from cldfasr.trees.clades import split_support
 from cldfasr.trees.newick import format_newick
@@ -60,7 +63,17 @@ class DistanceTree:
         members = language_finder(self.distances.matrix.lexicon).ids(languages)
         return self.nodes[self.tree.ancestor_of(members)].support
 
-    def to_cldf(self, folder: str | Path) -> Path:
+    def plot(self, output: str | Path | None = None, classification: Any = None) -> Any:
+        """The tree as a matplotlib Figure. A large one is folded into its families."""
+        return plot("tree", self, classification=classification, output=output)
+
+    def _repr_html_(self) -> str:
+        clades = [(self.nodes[v], self.tree.members(v)) for v in self.tree.inner[::-1][:100]]
+        rows = [[len(members), node.support, some(members)] for node, members in clades]
+        header = ["Languages", "Support", "Members"]
+        return ResultTable(f"{repr(self)[1:-1]}. Its clades", header, rows)._repr_html_()
+
+    def to_cldf(self, folder: str | Path, report: bool = True) -> Path:
         """Write a CLDF Wordlist with the tree, and return the path of its metadata."""
         matrix, lexicon = self.distances.matrix, self.distances.matrix.lexicon
         with replacing(folder, lexicon.origin.files) as staging:
@@ -78,6 +91,8 @@ class DistanceTree:
             run |= {"notes": self.notes, "distances": write_matrix(writer, matrix, written)}
             title = f"A tree of the languages of {lexicon.origin.name}"
             metadata = writer.finish("Wordlist", title, [lexicon.origin], run)
+            if report:
+                add_report(writer)
         return Path(folder) / metadata.name
 
 

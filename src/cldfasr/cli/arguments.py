@@ -119,6 +119,15 @@ def add_gold(parser: argparse.ArgumentParser) -> None:
     add_seed(group)
 
 
+def add_report_switch(parser: argparse.ArgumentParser) -> None:
+    option(parser, "--no-report", None, "do not write report.html", action="store_true")
+
+
+def add_families(parser: argparse.ArgumentParser) -> None:
+    about = "a tree's families: a column of the languages, classification.nex, or another tree"
+    option(parser, "--classification", "WHAT", about)
+
+
 def add_seed(group: Any) -> None:
     option(group, "--seed", "N", "of the random numbers (default: 0)", type=seed)
 

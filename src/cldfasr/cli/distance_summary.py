@@ -8,7 +8,7 @@ from cldfasr.api.compare import WELL_RECOVERED, TreeComparison
 from cldfasr.api.distances import Distances
 from cldfasr.api.pmi import PMIScores
 from cldfasr.api.tree import DistanceTree
-from cldfasr.cli.terminal import aligned, printable
+from cldfasr.terminal import aligned, printable
 
 SHOWN_LANGUAGES = 8
 SHOWN_NEIGHBOURS = 3

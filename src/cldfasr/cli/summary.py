@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from cldfasr.api.result import Reconstruction, State
-from cldfasr.cli.terminal import aligned, printable
+from cldfasr.terminal import aligned, printable
 
 SHOWN_CONCEPTS = 8
 SHOWN_DOUBTS = 5

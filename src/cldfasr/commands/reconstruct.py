@@ -16,6 +16,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
     option(parser, "--links", None, "write lateral links, as mln always does", action="store_true")
     option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
+    arguments.add_report_switch(parser)
     arguments.add_trees(parser)
     arguments.add_selection(parser)
     arguments.add_method_settings(parser)
@@ -36,6 +37,9 @@ def run(args: argparse.Namespace) -> None:
         arguments.dataset(args), getattr(args, "tree", None), args.method, **options
     )
     folder = arguments.output_folder(args, result.history.lexicon.origin, "asr")
-    metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"))
+    report = not hasattr(args, "no_report")
+    metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"), report)
     print(summary(result))
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")
+    if report:
+        print(f"Open {metadata.with_name('report.html')} in a browser to see the evidence.")

@@ -18,6 +18,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--outgroup", "A,B", "root on these languages", action="append")
     option(parser, "--rooting", None, "without outgroup (default: variance)", choices=TREE_ROOTINGS)
     option(parser, "--bootstrap", "N", "support values from N resamplings of concepts", type=int)
+    arguments.add_report_switch(parser)
     arguments.add_seed(parser)
     arguments.add_selection(parser)
     arguments.add_lists(parser)
@@ -40,6 +41,9 @@ def run(args: argparse.Namespace) -> None:
     folder = arguments.output_folder(args, lexicon.origin, "tree")
     options = arguments.given(args, TreeOptions)
     result = infer_tree(stored or lexicon, getattr(args, "method", None), **options)
-    result.to_cldf(folder)
+    report = not hasattr(args, "no_report")
+    metadata = result.to_cldf(folder, report)
     print(tree_summary(result))
     print(f"\nThe CLDF dataset is in {folder}: see tree.nwk.")
+    if report:
+        print(f"Open {metadata.with_name('report.html')} in a browser to see the tree.")

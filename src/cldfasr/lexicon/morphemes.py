@@ -96,10 +96,14 @@ def _runs(word: Morphemes) -> Iterator[Morphemes]:
 
 def coded_segments(lexicon: Lexicon, judgments: Sequence[int] | np.ndarray) -> list[str]:
     """The segments that each of these judgments is about: its slice, or else the whole form."""
-    segments, slices = (
-        lexicon.forms.segments[lexicon.judgments.form],
-        lexicon.judgments.segment_slice,
-    )
+    segments = lexicon.forms.segments[lexicon.judgments.form]
+    return sliced(segments, lexicon.judgments.segment_slice, judgments)
+
+
+def sliced(
+    segments: np.ndarray, slices: np.ndarray, judgments: Sequence[int] | np.ndarray
+) -> list[str]:
+    """The same, from the segments and the slice of every judgment."""
     places = {text: _slice_places(text) for text in set(slices)}
     # Datasets differ on what a slice counts. If it counted segments, some would pass the morphemes.
     fits = [

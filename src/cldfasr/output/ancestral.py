@@ -7,10 +7,12 @@ import numpy as np
 
 from cldfasr.lexicon.model import Origin
 from cldfasr.output.cldf import Column, Writer, decimal_column, flag_column, row_numbers
+from cldfasr.output.errors import write_errors
 from cldfasr.output.forms import form_columns, write_cognates, write_concepts
 from cldfasr.output.languages import write_languages
 from cldfasr.output.network import write_links
 from cldfasr.output.words import Words, all_words
+from cldfasr.reconstruction.causes import Errors
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links
 from cldfasr.reconstruction.states import Events, States
@@ -19,15 +21,16 @@ from cldfasr.trees.newick import format_newick
 
 
 def write_history(
-    folder: Path,
+    writer: Writer,
     history: History,
     origins: Sequence[Origin],
     run: Mapping[str, object],
     unit: str,
     lateral: Links | None = None,
     graphml: bool = False,
+    errors: Errors | None = None,
 ) -> Path:
-    writer, lexicon, tree = Writer(folder), history.lexicon, history.forest.summary
+    lexicon, tree = history.lexicon, history.forest.summary
     node_ids = text_array(write_languages(writer, lexicon.languages, tree, history.nodes))
     concept_ids, words = write_concepts(writer, lexicon), all_words(history)
     writer.table("forms.csv", _forms(words, node_ids, concept_ids, origins[0]), "FormTable")
@@ -49,6 +52,8 @@ def write_history(
     writer.table("events.csv", [*classes_at_nodes(history.events), kinds], about=about)
     if lateral is not None:
         write_links(writer, history, lateral, graphml)
+    if errors is not None:
+        write_errors(writer, history, errors)
     writer.trees(format_newick(tree, list(node_ids)), unit=unit)
     title = f"Ancestral words reconstructed from {origins[0].name}"
     return writer.finish("Wordlist", title, origins, run)

@@ -75,6 +75,7 @@ class Writer:
         self.folder = folder
         self.tables: list[dict[str, Any]] = []
         self.media: list[tuple[str, str, str]] = []
+        self.cells: dict[str, dict[str, Iterable]] = {}  # by file and column, for the report
 
     def table(
         self,
@@ -88,6 +89,7 @@ class Writer:
             writer = csv.writer(stream)
             writer.writerow(column.name for column in columns)
             writer.writerows(zip(*(column.cells for column in columns), strict=True))
+        self.cells[file] = {column.name: column.cells for column in columns}
         schema: dict[str, Any] = {"columns": [column.described() for column in columns]}
         schema["primaryKey"] = [columns[0].name]
         schema["foreignKeys"] = [

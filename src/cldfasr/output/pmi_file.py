@@ -1,8 +1,6 @@
 """PMI parameters as JSON, with a row of scores on each line."""
 
 import json
-import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +9,7 @@ import numpy as np
 from cldfasr.distances.pmi import Parameters
 from cldfasr.errors import InputError
 from cldfasr.lexicon.transcription import SOUNDS
+from cldfasr.output.files import write_whole
 from cldfasr.tables import decode, read_bytes
 
 FORMAT = "cldfasr PMI parameters"
@@ -39,7 +38,7 @@ def check_replaceable(path: str | Path) -> None:
 
 def write_parameters(path: str | Path, parameters: Parameters, about: Mapping[str, object]) -> None:
     check_replaceable(path)
-    content, target = as_json(parameters), Path(path).resolve()
+    content = as_json(parameters)
     del content["scores"]
     head = [f"  {json.dumps(key)}: {json.dumps(x)},\n" for key, x in {**content, **about}.items()]
     rows = [
@@ -47,15 +46,7 @@ def write_parameters(path: str | Path, parameters: Parameters, about: Mapping[st
         for sound, row in zip(SOUNDS, parameters.matrix.tolist(), strict=True)
     ]
     text = "{\n" + "".join(head) + '  "scores": {\n' + ",\n".join(rows) + "\n  }\n}\n"
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as work:
-            (Path(work) / "new").write_text(text, encoding="utf-8")
-            os.replace(Path(work) / "new", target)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. Check the space and permissions there."
-        ) from None
+    write_whole(path, text.encode())
 
 
 def read_parameters(path: str | Path) -> Parameters:
@@ -65,7 +56,7 @@ def read_parameters(path: str | Path) -> Parameters:
         if content["format"] != FORMAT:
             raise ValueError("its format is another")
         is_newer = content["version"] > FORMAT_VERSION
-        parameters = None if is_newer else _parameters(content)
+        parameters = None if is_newer else from_json(content)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise InputError(
@@ -76,7 +67,7 @@ def read_parameters(path: str | Path) -> Parameters:
     return parameters
 
 
-def _parameters(content: Mapping) -> Parameters:
+def from_json(content: Mapping) -> Parameters:
     rows = [dict(zip(content["sounds"], content["scores"][a], strict=False)) for a in SOUNDS]
     matrix = np.array([[row[b] for b in SOUNDS] for row in rows], dtype=float)
     gap_open, gap_extend = float(content["gap_open"]), float(content["gap_extend"])

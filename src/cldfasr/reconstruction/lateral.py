@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.states import Events, States
 from cldfasr.trees.tree import Tree
 
 
@@ -22,12 +23,14 @@ class Links(NamedTuple):
 
 
 def lateral_links(history: History) -> Links:
+    return joined_origins(history.forest.summary, *origins(history))
+
+
+def joined_origins(tree: Tree, of_class: np.ndarray, node: np.ndarray) -> Links:
     # Only runs that want links pay for these imports.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    tree = history.forest.summary
-    of_class, node = origins(history)
     # Origins are in order of class, and each is paired with the later ones of its class.
     later = np.searchsorted(of_class, of_class, side="right") - np.arange(len(node)) - 1
     a = np.repeat(np.arange(len(node)), later)
@@ -48,17 +51,23 @@ def lateral_links(history: History) -> Links:
 
 
 def origins(history: History) -> tuple[np.ndarray, np.ndarray]:
+    forest, characters = history.forest, history.characters
+    attested = characters.pair_class, forest.tip_of_language[characters.pair_language]
+    return attested_origins(forest.summary, history.states, history.events, *attested)
+
+
+def attested_origins(
+    tree: Tree, states: States, events: Events, classes: np.ndarray, tips: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Class and node, in that order, of each gain and each class of the root.
 
-    An origin counts only if a language below it attests the class.
+    An origin counts only if a language below it attests the class: `tips` have `classes`.
     """
-    tree, states, events = history.forest.summary, history.states, history.events
     at_root = states.present & (states.node == tree.root)
     gains = events.of_class[events.is_gain] * len(tree) + events.node[events.is_gain]
     keys = np.sort(np.append(gains, states.of_class[at_root] * len(tree) + tree.root))
     of_class, node = np.divmod(keys, len(tree))
-    tips = history.forest.tip_of_language[history.characters.pair_language]
-    attested = np.sort(history.characters.pair_class * len(tree) + tips)
+    attested = np.sort(classes * len(tree) + tips)
     begin = np.searchsorted(attested, keys - node + tree.first[node])
     is_attested = begin < np.searchsorted(attested, keys, side="right")
     return of_class[is_attested], node[is_attested]

@@ -13,14 +13,18 @@ _PATH_COLUMNS = ("classificationglottolog", "classification")
 _LEVEL_COLUMNS = ("family", "subfamily", "branch", "subgroup", "dialectgroup")
 
 
-def paths_in_columns(languages: Sequence[Language]) -> list[Path]:
-    """Empty for a language that the table does not classify."""
+def classifying_columns(languages: Sequence[Language]) -> list[str]:
+    """The columns that classify the languages, from the widest level down."""
     names = {column_key(name): name for name in languages[0].columns}
     keys = next(([key] for key in _PATH_COLUMNS if key in names), _LEVEL_COLUMNS)
+    return [names[key] for key in keys if key in names]
+
+
+def paths_in_columns(languages: Sequence[Language]) -> list[Path]:
+    """Empty for a language that the table does not classify."""
     levels = [
-        split_paths({x.id: x.columns[names[key]].casefold() for x in languages})
-        for key in keys
-        if key in names
+        split_paths({x.id: x.columns[column].casefold() for x in languages})
+        for column in classifying_columns(languages)
     ]
     return [tuple(group for level in levels for group in level[x.id]) for x in languages]
 

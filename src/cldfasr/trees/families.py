@@ -7,7 +7,7 @@
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class Family:
     f: float  # of the clade, on either side of a branch, that fits the family best
     precision: float
     recall: float
+    members: Sequence[str] = field(default=(), repr=False, compare=False)
+    # The first and last tip of the clade that fits best, on the side away from the root.
+    clade_ends: Sequence[str] = field(default=(), repr=False, compare=False)
 
 
 def split_paths(cells: Mapping[str, str]) -> dict[str, list[str]]:
@@ -78,5 +81,7 @@ def family_scores(tree: Tree, classification: Tree) -> list[Family]:
         best = int(np.argmax(f))
         name = classification.labels[group] or f"{members[0]} to {members[-1]}"
         shares = float(hits[best] / sizes[best]), float(hits[best] / len(members))
-        families.append(Family(name, len(members), float(f[best]), *shares))
+        clade = tree.members(int(np.argmax(f[: len(tree)])))
+        ends = clade[0], clade[-1]
+        families.append(Family(name, len(members), float(f[best]), *shares, members, ends))
     return sorted(families, key=lambda family: (-family.size, family.name))

@@ -1,0 +1,63 @@
+"""Where a reconstruction differs from the gold language, and what in the data may explain it.
+
+The causes are those of Jäger & List (2018) that can be seen without an etymologist.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cldfasr.lexicon.morphemes import derivations
+from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.lateral import origins
+
+
+class Errors(NamedTuple):
+    node: int
+    of_class: np.ndarray
+    is_miss: np.ndarray  # or else a false proposal
+    causes: list[list[str]]
+
+
+def errors_at(history: History, node: int, is_gold: np.ndarray) -> Errors:
+    """In the concepts that are scored, which are those with a gold class."""
+    characters, states, lexicon = history.characters, history.states, history.lexicon
+    concept, count = characters.class_concept, characters.class_count
+
+    def among(classes: np.ndarray) -> np.ndarray:
+        return np.bincount(classes, minlength=count) > 0
+
+    chosen = states.selected & (states.node == node)
+    is_selected = among(states.of_class[chosen])
+    gold_count = np.bincount(concept[is_gold], minlength=characters.concept_count)[concept]
+    judgment, base = derivations(lexicon, characters).T
+    is_loan = lexicon.forms.loan[lexicon.judgments.form]
+    shown = {
+        "one branch only": _branches_with(history, node) == 1,
+        "several origins": np.bincount(origins(history)[0], minlength=count) > 1,
+        "compound": np.where(is_gold, among(base), among(characters.judgment_class[judgment])),
+        "flagged loan": among(characters.judgment_class[is_loan]),
+        "tie": among(_tied(states.of_class[chosen], states.score[chosen], concept)),
+        "synonym in the gold": is_gold & (gold_count > 1),
+    }
+    wrong = np.flatnonzero((is_selected != is_gold) & (gold_count > 0))
+    causes = [[cause for cause, holds in shown.items() if holds[k]] for k in wrong.tolist()]
+    return Errors(node, wrong, is_gold[wrong], causes)
+
+
+def _branches_with(history: History, node: int) -> np.ndarray:
+    """For each class, how many of the node's daughters attest it. All else is one more branch."""
+    tree, characters = history.forest.summary, history.characters
+    branch = np.full(len(tree), node)
+    for child in tree.children[node]:
+        branch[tree.first[child] : child + 1] = child
+    tips = history.forest.tip_of_language[characters.pair_language]
+    pairs = np.unique(characters.pair_class * len(tree) + branch[tips])
+    return np.bincount(pairs // len(tree), minlength=characters.class_count)
+
+
+def _tied(classes: np.ndarray, scores: np.ndarray, concept: np.ndarray) -> np.ndarray:
+    """Those that share their score with another of their concept."""
+    keys = np.column_stack([concept[classes], scores.round(9) + 0.0])
+    _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
+    return classes[sizes[group.ravel()] > 1]

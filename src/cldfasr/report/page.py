@@ -1,0 +1,40 @@
+"""The report as one HTML file: a template, the style, the scripts and the data."""
+
+import base64
+import hashlib
+import html
+import json
+from importlib.resources import files
+from string import Template
+
+from cldfasr.report.history_view import HistoryView
+from cldfasr.report.page_data import history_data, tree_data
+from cldfasr.report.tree_view import TreeView
+
+REPORT = "report.html"
+SIGNATURE = b'<meta name="generator" content="cldfasr">'
+
+_SHARED = ("dom", "table", "tree", "methods")
+_OF_HISTORY = ("history", "wordlist", "concept", "reflexes", "changes", "network", "gold")
+_OF_TREE = ("families", "heatmap")
+
+
+def page(view: HistoryView | TreeView) -> str:
+    if isinstance(view, HistoryView):
+        data, scripts = history_data(view), _OF_HISTORY
+    else:
+        data, scripts = tree_data(view), _OF_TREE
+    script = "\n".join(_asset(f"{name}.js") for name in (*_SHARED, *scripts, "start"))
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(view.title),
+        style=_asset("report.css"),
+        # Without "<", no text in the data can end its element.
+        data=text.replace("<", "\\u003c"),
+        script=script,
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files("cldfasr.report") / "assets" / name).read_text(encoding="utf-8")

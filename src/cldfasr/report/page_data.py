@@ -1,0 +1,114 @@
+"""The data in the page. Large tables go by column, with numbers for names, to keep it small."""
+
+from typing import Any
+
+import numpy as np
+
+from cldfasr.report import colours
+from cldfasr.report.alignments import aligned_classes
+from cldfasr.report.history_view import UNCODED, HistoryView, Story
+from cldfasr.report.layout import MOST_ROWS
+from cldfasr.report.methods_text import methods_text
+from cldfasr.report.tree_view import TreeView
+from cldfasr.report.view import View
+from cldfasr.trees.tree import Tree
+
+MOST_LINKS = 200
+
+
+def history_data(view: HistoryView) -> dict[str, Any]:
+    evaluation = view.run.get("evaluation")
+    if evaluation:
+        node = view.tree.labels.index(evaluation["node"])
+        evaluation = evaluation | {"node": node, "errors": view.errors}
+    return _shared(view, view.layout.opened()) | {
+        "isProbability": view.is_probability,
+        "concepts": [_concept(story, view.tree) for story in view.stories],
+        "origins": dict(zip(("class", "node"), (c.tolist() for c in view.origins), strict=True)),
+        "links": view.heaviest_links(MOST_LINKS),
+        "alignments": aligned_classes(view.transcriptions()),
+        "evaluation": evaluation,
+    }
+
+
+def tree_data(view: TreeView) -> dict[str, Any]:
+    number_of = {family.name: number for number, (family, _) in enumerate(view.families)}
+    families = [
+        {name: vars(family)[name] for name in ("name", "size", "f", "precision", "recall")}
+        | {"node": node, "isDrawn": view.family_at.get(node) is family}
+        | {"colour": colours.of_fit(family.f)}
+        for family, node in view.families
+    ]
+    nodes = range(len(view.tree))
+    return _shared(view, view.opened()) | {
+        "classifiedBy": view.classified_by,
+        "families": families,
+        "familyOf": [number_of.get(view.family_of_tip.get(node, ""), -1) for node in nodes],
+        "codes": [[x.glottocode, x.columns.get("ISO639P3code", "")] for x in view.languages],
+        "distances": view.distances
+        and {"tips": view.distances[0], "values": [_rounded(r, 4) for r in view.distances[1]]},
+    }
+
+
+def _shared(view: View, opened: set[int]) -> dict[str, Any]:
+    layout = view.layout
+    paragraph, references = methods_text(view)
+    return {
+        "tree": {
+            "parent": view.tree.parent.tolist(),
+            "first": view.tree.first.tolist(),
+            "children": layout.children,
+            "size": layout.size,
+            "depth": _rounded(layout.depth, 4),
+            "reach": _rounded(layout.reach, 4),
+            "level": layout.level.tolist(),
+            "name": view.names,
+            "label": [view.clade_name(node) for node in range(len(view.tree))],
+            "support": _rounded(view.support, 2),
+            "opened": sorted(opened),
+            "mostRows": MOST_ROWS,
+        },
+        "colours": {k.lower(): x for k, x in vars(colours).items() if k.isupper()},
+        "method": view.method,
+        "methods": {"text": paragraph, "references": references, "notes": view.run["notes"]},
+    }
+
+
+def _concept(story: Story, tree: Tree) -> dict[str, Any]:
+    words, states, events = story.words, story.states, story.events
+    number_of: dict[str, int] = {}
+    texts = [number_of.setdefault(text, len(number_of)) for text in words.text.tolist()]
+    return {
+        "name": story.concept.name,
+        "sets": story.sets,
+        "labels": story.labels,
+        "sizes": story.sizes,
+        "texts": list(number_of),
+        "words": {"node": words.node.tolist(), "class": words.of_class.tolist(), "text": texts},
+        "loans": np.flatnonzero(words.loan).tolist(),
+        "states": {
+            # The rows of a node stand together, from the best down.
+            "rows": np.bincount(states.node, minlength=len(tree))[::-1].tolist(),
+            "class": states.of_class.tolist(),
+            "thousandths": np.rint(1000 * states.score).astype(int).tolist(),
+            "selected": states.selected.astype(int).tolist(),
+        },
+        "events": {
+            "node": events.node.tolist(),
+            "class": events.of_class.tolist(),
+            "isGain": events.is_gain.astype(int).tolist(),
+        },
+        "stability": _stability(story, tree),
+    }
+
+
+def _stability(story: Story, tree: Tree) -> float | None:
+    """Of the branches with data below them, the share without a gain or loss."""
+    coded = story.words.node[story.words.of_class != UNCODED]
+    has_data = tree.subtree_sums(np.bincount(coded, minlength=len(tree)) * tree.is_tip)[:-1] > 0
+    changed = np.count_nonzero(np.bincount(story.events.node))
+    return round(1 - int(changed) / int(has_data.sum()), 4) if has_data.any() else None
+
+
+def _rounded(values: np.ndarray, places: int) -> list[float | None]:
+    return np.where(np.isnan(values), np.array(None), values.round(places)).tolist()
