@@ -18,9 +18,9 @@ from csvw.utils import is_url
 from pycldf.ext import discovery
 
 from cldfasr.errors import InputError, some
+from cldfasr.limits import MAX_FILE_BYTES, require_memory
 from cldfasr.tables import Table, decode, parse_described, read_bytes
 
-MAX_UNZIPPED_BYTES = 4 * 2**30
 DOWNLOAD_TIMEOUT_SECONDS = 60
 
 
@@ -57,11 +57,12 @@ def unzipped(content: bytes, name: str, member: str = "") -> bytes:
 
 
 def check_unzipped_size(size: int, name: str) -> None:
-    if size > MAX_UNZIPPED_BYTES:
+    if size > MAX_FILE_BYTES:
         raise InputError(
-            f"{name} unzips to more than the limit of {MAX_UNZIPPED_BYTES // 2**30} GiB. "
+            f"{name} unzips to more than the limit of {MAX_FILE_BYTES // 2**30} GiB. "
             "Use a part of it."
         )
+    require_memory(3 * size, f"The contents of {name}")
 
 
 class Described:

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Collection, Iterable
 
+LESS_MEMORY = "Choose fewer languages, concepts or trees, or use a machine with more memory."
+
 
 class InputError(ValueError):
     """The input cannot be used. The message names the file, the place and the remedy."""

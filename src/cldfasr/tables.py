@@ -11,6 +11,7 @@ import numpy as np
 from csvw import Dialect
 
 from cldfasr.errors import InputError, some
+from cldfasr.limits import MAX_FILE_BYTES, check_limit
 
 DELIMITERS = ",\t;|"
 HEADER_SEARCH_LINES = 1000
@@ -132,6 +133,7 @@ class Table:
 
 def read_bytes(path: str | Path) -> bytes:
     try:
+        check_limit(Path(path).stat().st_size, MAX_FILE_BYTES, path, "bytes", "Use a part of it.")
         return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None

@@ -6,10 +6,12 @@ from cldfasr.api.evidence import Evidence
 from cldfasr.api.given_trees import GivenTrees
 from cldfasr.api.options import Options
 from cldfasr.lexicon.characters import Characters
+from cldfasr.limits import require_memory
 from cldfasr.phylogeny.from_cognates import resampled_trees, tree_from_cognates
 from cldfasr.trees.expert import informative, paths_in_columns
 
 RESAMPLED_TREES = 20
+_BYTES_A_PAIR = 130
 
 
 def with_inferred_trees(
@@ -17,6 +19,8 @@ def with_inferred_trees(
 ) -> GivenTrees:
     """`auto` follows a classification if there is one, and otherwise averages over resamplings."""
     lexicon = evidence.lexicon.with_languages(evidence.usable)
+    count = len(lexicon.languages)
+    require_memory(_BYTES_A_PAIR * count**2, f"The distances between {count:,} languages")
     characters = Characters.of(lexicon)
     note = "No tree was given, so one is inferred from the shares of cognates (MVR)"
     if method != "auto":

@@ -13,10 +13,8 @@ from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import proto_languages
 from cldfasr.lexicon.sounds import SoundLists, Transcribed, system_of, transcribe
+from cldfasr.limits import MAX_CONCEPTS, MAX_FORMS_A_LIST, MAX_LANGUAGES
 
-MAX_LANGUAGES = 30_000
-MAX_CONCEPTS = 5_000
-MAX_FORMS_A_LIST = 20_000
 MIN_SHARED = 10
 
 

@@ -14,6 +14,8 @@ from cldfasr.errors import InputError, some
 from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.model import Lexicon, Origin
+from cldfasr.limits import MAX_CONCEPTS, MAX_LANGUAGES, check_limit, require_memory
+from cldfasr.parallel import worker_count
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.rooting import rooted_at_midpoint, rooted_by_variance, rooted_on_outgroup
 from cldfasr.progress import track
@@ -28,6 +30,7 @@ _ROOTING_BY = {
     "variance": (rooted_by_variance, "where the distances to the tips vary least"),
     "midpoint": (rooted_at_midpoint, "at the midpoint"),
 }
+_BYTES_A_CELL = 80  # of one concept's arrays of nodes by classes
 _FITTED = "Branch lengths fitted by maximum likelihood, as not all were given"
 
 
@@ -54,7 +57,9 @@ class Problem:
 def prepare(source: Source, tree: TreeSpec | None, options: Options, method: str = "ml") -> Problem:
     """Only `auto` differs from the other methods, and only where no tree is given."""
     evidence = gather(source, options)
-    notes = list(evidence.notes)
+    notes, where = list(evidence.notes), evidence.lexicon.origin.location
+    check_limit(len(evidence.usable), MAX_LANGUAGES, where, "languages", "Choose some.")
+    check_limit(len(evidence.lexicon.concepts), MAX_CONCEPTS, where, "concepts", "Choose some.")
     if options.infer_tree and (tree is not None or options.sample is not None):
         raise InputError("A tree is both given and to be inferred. Leave out one of the two.")
     is_open = tree is None and options.sample is None and not options.infer_tree
@@ -71,6 +76,9 @@ def prepare(source: Source, tree: TreeSpec | None, options: Options, method: str
     shaper = _Shaper(evidence, options, given.outgroup)
     summary, sample = shaper.shape(given, groups)
     lexicon, characters = shaper.coded(summary.tip_labels)
+    most = int(np.diff(characters.class_start).max())
+    needed = _BYTES_A_CELL * len(summary) * most * worker_count(options.workers)
+    require_memory(needed, f"{len(summary):,} nodes with {most:,} classes in one concept")
     forest = Forest(summary, sample or [summary], characters.languages, shaper.root_is_estimated)
     gold = _gold(evidence, options, groups, lexicon, characters, summary)
     unit = "" if _FITTED in shaper.done else given.unit

@@ -39,6 +39,7 @@ def add_dataset(parser: argparse.ArgumentParser) -> None:
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
     option(parser, "--workers", "N", "threads (default: one for each core)", type=int)
+    option(parser, "--scheduler", "ADDRESS", "run long steps on the workers of this Dask scheduler")
 
 
 def dataset(args: argparse.Namespace) -> str | Path:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from cldfasr.errors import InputError
+from cldfasr.errors import LESS_MEMORY, InputError
 
 Run = Callable[[argparse.Namespace], int | None]
 
@@ -17,17 +17,20 @@ def guarded(run: Run) -> Run:
 
     @functools.wraps(run)
     def guarded_run(args: argparse.Namespace) -> int:
-        from cldfasr import progress
+        from cldfasr import parallel, progress
 
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         try:
-            with progress.shown():
+            with progress.shown(), parallel.job(getattr(args, "scheduler", None)):
                 code = run(args) or 0
                 sys.stdout.flush()
                 return code
         except InputError as error:
             print(f"Error: {error}", file=sys.stderr)
+            return 1
+        except MemoryError:
+            print(f"Error: The memory ran out. {LESS_MEMORY}", file=sys.stderr)
             return 1
         except KeyboardInterrupt:
             print("Interrupted.", file=sys.stderr)

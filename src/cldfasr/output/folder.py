@@ -1,16 +1,22 @@
 """Output folders appear whole or not at all, and never at the cost of other files."""
 
 import contextlib
+import ctypes
+import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from filelock import FileLock
 
 from cldfasr.errors import InputError
 
 # Lists what we wrote. Only those files are ever replaced.
 MANIFEST = ".cldfasr"
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
 def check_writable(folder: str | Path, inputs: Iterable[str] = ()) -> None:
@@ -35,18 +41,26 @@ def replacing(folder: str | Path, inputs: Iterable[str] = ()) -> Iterator[Path]:
 
     Files that the user has added to an earlier result are kept.
     """
+    inputs = list(inputs)
     check_writable(folder, inputs)
     target = Path(folder).resolve()
+    # With a fixed name, the next run clears away what a killed one has left.
+    work = target.with_name(f".{target.name}.cldfasr-writing")
+    staging, aside = work / "new", work / "old"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as work:
-            staging = Path(work) / "new"
-            staging.mkdir()
-            yield staging
-            names = sorted(path.name for path in staging.iterdir())
-            (staging / MANIFEST).write_text("\n".join(names) + "\n", encoding="utf-8")
-            _carry_over(target, staging)
-            _swap(staging, target, Path(work) / "old")
+        with _lock(target):
+            _clear(work, aside, target)
+            try:
+                staging.mkdir(parents=True)
+                yield staging
+                names = sorted(path.name for path in staging.iterdir())
+                (staging / MANIFEST).write_text("\n".join(names) + "\n", encoding="utf-8")
+                check_writable(folder, inputs)
+                _carry_over(target, staging)
+                _swap(staging, target, aside)
+            finally:
+                _clear(work, aside, target)
     except OSError as error:
         raise InputError(
             f"Cannot write {folder}: {error.strerror or error}. Nothing was changed. "
@@ -73,11 +87,26 @@ def _carry_over(target: Path, staging: Path) -> None:
             shutil.copy2(path, staging / path.name, follow_symlinks=False)
 
 
+def _lock(target: Path) -> FileLock:
+    """Runs into one folder write in turn. The lock file stays, so it is kept out of sight."""
+    name = hashlib.sha256(os.fsencode(target) + os.fsencode(Path.home())).hexdigest()[:20]
+    return FileLock(Path(tempfile.gettempdir()) / f"cldfasr-{name}.lock")
+
+
+def _clear(work: Path, aside: Path, target: Path) -> None:
+    if aside.exists() and not target.exists():
+        os.rename(aside, target)
+    shutil.rmtree(work, ignore_errors=True)
+
+
 def _swap(staging: Path, target: Path, aside: Path) -> None:
-    try:
-        if target.exists():
-            os.rename(target, aside)
-        os.rename(staging, target)
-    finally:
-        if aside.exists() and not target.exists():
-            os.rename(aside, target)
+    """In one step on Linux. Elsewhere in two, between which `_clear` restores the old folder."""
+    if target.exists():
+        exchange = (
+            getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+        )
+        paths = (_AT_FDCWD, os.fsencode(staging), _AT_FDCWD, os.fsencode(target))
+        if exchange and exchange(*paths, _RENAME_EXCHANGE) == 0:
+            return
+        os.rename(target, aside)
+    os.rename(staging, target)

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from cldfasr.datasets import MAX_UNZIPPED_BYTES, check_unzipped_size, unzipped
+from cldfasr.datasets import check_unzipped_size, unzipped
 from cldfasr.errors import InputError
 from cldfasr.tables import decode
 from cldfasr.trees.newick import QUOTED, parse_newick, unquoted, without_comments
@@ -58,11 +58,10 @@ def _unpacked(content: bytes, name: str, member: str) -> bytes:
     unpacked = io.BytesIO()
     try:
         with gzip.open(io.BytesIO(content)) as stream:
-            while unpacked.tell() <= MAX_UNZIPPED_BYTES and unpacked.write(stream.read(2**24)):
-                pass
+            while unpacked.write(stream.read(2**26)):
+                check_unzipped_size(unpacked.tell(), name)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot unzip {name}: {error}. Zip the file again.") from None
-    check_unzipped_size(unpacked.tell(), name)
     return unpacked.getvalue()
 
 

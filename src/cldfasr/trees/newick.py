@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cldfasr.errors import InputError
+from cldfasr.limits import MAX_TIPS, check_limit
 from cldfasr.trees.tree import Tree
 
 # A quotation mark opens a label only at its start: O'odham is often left unquoted.
@@ -60,6 +61,8 @@ def parse_newick(
     text = (without_comments(text) if "[" in text else text).strip()
     rooted = {"&R": True, "&U": False}.get(text[:2])
     text = text if rooted is None else text[2:].lstrip()
+    check_limit(text.count(",") + 1, MAX_TIPS, where, "tips", "Use a part of the tree.")
+    check_limit(text.count("("), MAX_TIPS, where, "inner nodes", "Use a part of the tree.")
     tokens = _TOKEN.findall(text)
     try:
         parent, length, labels = _nodes(tokens)

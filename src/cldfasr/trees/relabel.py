@@ -8,6 +8,7 @@ import numpy as np
 from cldfasr.errors import InputError, some
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, Names, loose
+from cldfasr.limits import require_memory
 from cldfasr.progress import track
 from cldfasr.trees.files import TreeText
 from cldfasr.trees.matching import Matching, TipMap, match_labels, read_tip_map
@@ -15,6 +16,7 @@ from cldfasr.trees.tree import Tree
 
 # Marks a tip that is no language, so that its label cannot be taken for an ID.
 UNMATCHED = "\0"
+_BYTES_A_NODE = 100  # with all that a run derives from a tree
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,22 @@ def relabel(
     outgroup: Names = None,
 ) -> Relabelled:
     """All `languages` take part in matching; `wanted` are those that the run would use."""
-    trees = [text.parse() for text in track(texts, "Reading trees")]
-    labels = trees[0].tip_labels
-    _check_same_tips(trees, texts, set(labels))
+    first = texts[0].parse()
+    labels = first.tip_labels
     given = read_tip_map(tip_map, labels, finder) if tip_map else None
     matching = match_labels(labels, languages, taxa, given)
     new = {label: matching.language_of.get(label, UNMATCHED + label) for label in labels}
-    trees = [_with_tip_labels(tree, new) for tree in trees]
+    require_memory(len(texts) * len(first) * _BYTES_A_NODE, f"{len(texts):,} trees of this size")
+    trees = [_with_tip_labels(first, new)]
+    # One at a time, so that only arrays and shared labels are kept of each.
+    for text in track(texts[1:], "Reading trees"):
+        tree = text.parse()
+        if odd := new.keys() ^ set(tree.tip_labels):
+            raise InputError(
+                f"{text.where} and {texts[0].where} differ in their tips: {some(sorted(odd))}. "
+                "A sample needs the same tips in all trees; choose one tree with --tree-name."
+            )
+        trees.append(_with_tip_labels(tree, new))
     notes = []
     if len(trees) == 1:
         trees[0], attested = _with_attested_ancestors(trees[0], languages, wanted)
@@ -59,15 +70,6 @@ def _with_tip_labels(tree: Tree, new: dict[str, str]) -> Tree:
     pairs = zip(tree.labels, tree.is_tip.tolist(), strict=True)
     labels = [new[label] if is_tip else label for label, is_tip in pairs]
     return replace(tree, labels=labels, length=np.maximum(tree.length, 0))
-
-
-def _check_same_tips(trees: Sequence[Tree], texts: Sequence[TreeText], labels: set[str]) -> None:
-    for tree, text in zip(trees, texts, strict=True):
-        if odd := labels.symmetric_difference(tree.tip_labels):
-            raise InputError(
-                f"{text.where} and {texts[0].where} differ in their tips: {some(sorted(odd))}. "
-                "A sample needs the same tips in all trees; choose one tree with --tree-name."
-            )
 
 
 def _with_attested_ancestors(
