@@ -13,6 +13,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # cldfviz would slow every start of cldfbench, so benchmarks have an environment without it.
 benchmark: build/benchmark/installed

@@ -56,11 +56,11 @@ def compare(methods):
                         predictions(standard, problem, history, node, truth)
                     )
     for name, standards in [
-        ("first three", REAL[:3]),
-        ("first seven", REAL[:7]),
-        ("all real", REAL),
+        ("BCD, IELex and ABVD", REAL[:3]),
+        ("the first seven", REAL[:7]),
+        ("all eleven", REAL),
     ]:
-        table[f"Mean of the {name}"] = np.mean([table[s.name] for s in standards], axis=0)
+        table[f"Mean of {name}"] = np.mean([table[s.name] for s in standards], axis=0)
     rows = [[name, *(f"{f:.3f}" for f in scores)] for name, scores in table.items()]
     for name, by_run in pooled.items():
         errors = [f"{calibration_error(pairs):.3f}" if pairs else "" for pairs in by_run.values()]
@@ -81,11 +81,11 @@ class Case:
         # One row a concept, padded with classes that cannot be present.
         place = np.arange(characters.class_count) - characters.class_start[characters.class_concept]
         self.cells = characters.class_concept, place
-        self.signs = Signs(*np.zeros((3, characters.concept_count, place.max() + 1)))
-        self.signs.lateness[:] = 1e3
+        self.signs = Signs(*np.zeros((4, characters.concept_count, place.max() + 1)))
+        self.signs.lateness[:], self.signs.antiquity[:] = 1e3, 1
         for concept in characters.coded_concepts:
             for padded, sign in zip(self.signs, auto.signs(concept), strict=True):
-                padded[concept, : sign.shape[-1]] = sign[row]
+                padded[concept, : characters.cells[concept].class_count] = sign[row]
         self.is_known = np.isin(characters.class_concept, standard.known_concepts(problem))
 
     def log_loss(self, weights):

@@ -1,8 +1,9 @@
 """The decorator for hot loops: compiled once, cached on disk, free of the GIL."""
 
+import contextlib
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from llvmlite import ir
@@ -18,8 +19,13 @@ intrinsic: Any = extending.intrinsic  # numba's annotation keeps the typing cont
 
 def kernel(function: Function | None = None, **options: Any) -> Any:
     """Use as `@kernel`, or as `@kernel(fastmath=True)` with more of numba's options."""
-    decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return decorate if function is None else cast(Function, decorate(function))
+    if function is None:
+        return functools.partial(kernel, **options)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # Without any folder to write to, numba refuses to cache. Then each run compiles.
+    with contextlib.suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
 
 
 def vector_address(context: Any, builder: Any, signature: Any, arguments: Any, width: int) -> Any:

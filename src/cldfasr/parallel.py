@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from cldfasr.errors import InputError
 from cldfasr.jobs.checkpoints import Checkpoint
 from cldfasr.jobs.cluster import Cluster
-from cldfasr.jobs.packing import fingerprint
+from cldfasr.jobs.fingerprint import fingerprint
 from cldfasr.progress import announce, track
 
 Task = TypeVar("Task")
@@ -74,7 +74,7 @@ def run_tasks(
 
 
 def _resumed(function: Callable, tasks: Sequence, threads: int, current: _Job) -> Iterator:
-    checkpoint = Checkpoint(fingerprint(function, tasks))
+    checkpoint = Checkpoint(fingerprint((function, tasks)))
     current.checkpoints.append(checkpoint)
     yield from checkpoint.finished()
     if first := checkpoint.count:

@@ -55,7 +55,7 @@ def test_compounding_equals_brute_force_on_the_rate_matrix(rng):
 
 @given(seeds)
 def test_competition_equals_the_sum_over_all_sets(rng):
-    signs, weights = Signs(*rng.uniform(0.01, 0.99, (3, 1, 4))), Weights()
+    signs, weights = Signs(*rng.uniform(0.01, 0.99, (3, 1, 4)), antiquity=1), Weights()
     odds = signs.present / (1 - signs.present)
     age = weights.diversity * signs.diversity - weights.lateness * signs.lateness
     each = (odds**weights.evidence * np.exp(age))[0]

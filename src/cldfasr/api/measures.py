@@ -14,7 +14,10 @@ from cldfasr.distances.matrix import PLACES, Matrix
 from cldfasr.distances.pairs import Pairs
 from cldfasr.distances.pmi import Parameters, published
 from cldfasr.lexicon.characters import Characters
+from cldfasr.limits import require_memory
 from cldfasr.output.pmi_file import as_json
+
+_BYTES_A_CELL = {"pmi": 6, "ldn": 6, "bigram": 6, "ldnd": 14, "cognate": 50}
 
 # From a weight for each concept, and a number of workers, to distances.
 Reweighted = Callable[[np.ndarray, int | None], np.ndarray]
@@ -35,6 +38,8 @@ def measured(
     resampling: bool = False,
 ) -> Measured:
     """The languages `rows` against all. `resampling` needs all rows."""
+    count = len(lists.lexicon.languages)
+    require_memory(_BYTES_A_CELL[measure] * len(rows) * count, f"Distances of {count:,} languages")
     settings: dict[str, object] = {"measure": measure, "min_shared": lists.min_shared}
     if lists.sounds is None:
         values, reweighted = _cognate(Characters.of(lists.lexicon), rows, lists.min_shared)

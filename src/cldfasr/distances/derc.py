@@ -5,6 +5,7 @@ evidence is `-ln(rank / (m + 1))`, for the rank of its score among these m. Ties
 mean of their ranks. A histogram gives all ranks of a pair in time linear in m.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,11 +34,11 @@ class Evidence:
     def step(self) -> float:
         return _most_evidence(self.steps.shape[1]) / 255
 
-    def keep(self, rows: slice, columns: slice, evidence: np.ndarray) -> None:
-        for i, row in enumerate(evidence, rows.start):
+    def keep(self, rows: slice, columns: slice, steps: np.ndarray) -> None:
+        for i, row in enumerate(steps, rows.start):
             row = row[: max(i - columns.start, 0)]
             start = i * (i - 1) // 2 + columns.start
-            self.steps[start : start + len(row)] = np.rint(row / self.step)
+            self.steps[start : start + len(row)] = row
 
     def distances(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
         """dERC with each concept counted `weights[concept]` times. These should average 1."""
@@ -68,18 +69,26 @@ def derc(
     counter = np.int16 if concepts**2 < 2**15 else np.int32
     above = np.repeat([0, np.iinfo(counter).max], LANES).astype(counter)
 
-    def compute(tile: Tile, rows: slice, columns: slice) -> np.ndarray:
+    step = evidence.step if evidence else 0
+
+    def compute(tile: Tile, rows: slice, columns: slice) -> tuple[np.ndarray, np.ndarray | None]:
         histogram = aligned((2 * LANES * (limit // LANES + 1),), counter)
         histogram[:] = 0
         by_concept = np.zeros(
             (rows.stop - rows.start, columns.stop - columns.start, concepts), "f4"
         )
         _rank_tile(*tile, histogram, above, log_factorials, by_concept)
-        if evidence:
-            evidence.keep(rows, columns, by_concept)
-        return _distance(np.einsum("ijc->ij", by_concept), pairs.shared(rows, columns), concepts)
+        sums = np.einsum("ijc->ij", by_concept)
+        steps = np.rint(by_concept / step).astype(np.uint8) if step else None
+        return _distance(sums, pairs.shared(rows, columns), concepts), steps
 
-    return pairs.matrix(map_tiles(compute, pairs, scoring, workers, label))
+    def blocks() -> Iterator[Block]:
+        for rows, columns, (distances, steps) in map_tiles(compute, pairs, scoring, workers, label):
+            if evidence and steps is not None:
+                evidence.keep(rows, columns, steps)
+            yield rows, columns, distances
+
+    return pairs.matrix(blocks())
 
 
 def _most_evidence(concepts: int) -> float:

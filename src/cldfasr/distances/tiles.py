@@ -6,19 +6,21 @@ words form a trie. Its size does not depend on the number of workers, and so no 
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from cldfasr.distances.alignment import Scoring, score_table
 from cldfasr.distances.lanes import LANES, aligned, load, maximum, store
-from cldfasr.distances.pairs import Block, Pairs
+from cldfasr.distances.pairs import Pairs
 from cldfasr.jit import kernel
 from cldfasr.lexicon.sounds import SoundLists
 from cldfasr.parallel import run_tasks
 
 _LANE_WORDS = 448
 _WORD_PAIRS = 20_000_000
+
+Result = TypeVar("Result")
 
 
 class Side(NamedTuple):
@@ -61,18 +63,18 @@ def side(
 
 
 def map_tiles(
-    function: Callable[[Tile, slice, slice], np.ndarray],
+    function: Callable[[Tile, slice, slice], Result],
     pairs: Pairs,
     scoring: Scoring,
     workers: int | None,
     label: str,
-) -> Iterator[Block]:
+) -> Iterator[tuple[slice, slice, Result]]:
     """Call `function(tile, rows, columns)` on each tile. Every language must have a word."""
     lane_words = max(_LANE_WORDS, int(_sizes(pairs.rows).max()))
     runs = _runs(pairs.columns, _WORD_PAIRS // lane_words + 1)
     tries = [(columns, side(pairs.columns, columns, False)) for columns in runs]
 
-    def compute(task: tuple[slice, slice, Side]) -> Block:
+    def compute(task: tuple[slice, slice, Side]) -> tuple[slice, slice, Result]:
         rows, columns, trie = task
         lanes = side(pairs.rows, rows, True)
         table = score_table(pairs.rows, trie.words, lanes.words, scoring)

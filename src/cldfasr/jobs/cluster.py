@@ -1,16 +1,19 @@
 """Tasks on a Dask cluster. Its workers run the same functions as local threads do."""
 
 import contextlib
+import io
 import pickle
+import pkgutil
 import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import cloudpickle
+
 import cldfasr
 from cldfasr.errors import InputError
-from cldfasr.jobs.packing import packed
 
 WAIT_SECONDS = 30
 
@@ -45,7 +48,7 @@ class Cluster:
         with warnings.catch_warnings():
             # Data that is scattered dies with its worker. In the graph, it can be sent again.
             warnings.filterwarnings("ignore", "Sending large graph")
-            work = self.client.submit(bytes, packed(function, tasks), key=f"cldfasr-data-{name}")
+            work = self.client.submit(bytes, _packed(function, tasks), key=f"cldfasr-data-{name}")
         fixed = (cldfasr.__version__, name, work)
         try:
             yield lambda number: self.client.submit(_run, *fixed, number, pure=False)
@@ -54,6 +57,20 @@ class Cluster:
                 f"The cluster at {self.address} failed: {error}. Check its workers' logs and "
                 "memory, and run the command again; it goes on from its finished parts."
             ) from None
+
+
+class _Packer(cloudpickle.Pickler):
+    def reducer_override(self, thing: Any) -> Any:
+        # A kernel goes by name. Sent by value, it would be compiled anew in every run.
+        if type(thing).__name__ == "CPUDispatcher":
+            return pkgutil.resolve_name, (f"{thing.__module__}:{thing.__qualname__}",)
+        return super().reducer_override(thing)
+
+
+def _packed(function: Callable, tasks: Sequence) -> bytes:
+    stream = io.BytesIO()
+    _Packer(stream).dump((function, tasks))
+    return stream.getvalue()
 
 
 _unpacked: dict[str, tuple[Callable, Sequence]] = {}

@@ -1,4 +1,4 @@
-"""Signs of a class's age that the binary model does not see."""
+"""Signs of age that the binary model does not see."""
 
 import numpy as np
 
@@ -8,6 +8,14 @@ from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import spelled_sounds
 from cldfasr.lexicon.typical import likeness
 from cldfasr.trees.forest import PlacedTree
+from cldfasr.trees.tree import Tree
+
+
+def antiquity(tree: Tree) -> np.ndarray:
+    """For each ancestor, its mean distance from its descendants, as a share of the root's."""
+    depth = tree.depths()
+    height = tree.subtree_sums(depth * tree.is_tip) / tree.subtree_sums(tree.is_tip) - depth
+    return (height[tree.inner] / height[-1]).clip(0, 1)
 
 
 def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:

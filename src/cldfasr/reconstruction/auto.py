@@ -10,7 +10,7 @@ from cldfasr.lexicon.inherited import Words
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.rooting import root_weights
-from cldfasr.reconstruction.age import form_diversity, lateness
+from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
     Signs,
     Weights,
@@ -61,6 +61,7 @@ class Auto:
         }
         self.words = Words(lexicon, characters, parts.loans)
         self.diversity = form_diversity(lexicon, characters)
+        self.antiquity = antiquity(forest.summary)[:, None]
         self.families = word_families(lexicon, characters) if parts.compounds else {}
         if families := [family for found in self.families.values() for family in found]:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
@@ -103,9 +104,8 @@ class Auto:
                 present, families, posteriors[:, count:-1], mean_over_trees(bare, few)
             )
             late[:, [family.base for family in families]] = late[:, count:-1]
-        signs = Signs(
-            present, np.tile(self.diversity[first:after], (len(late), 1)), late[:, :count]
-        )
+        diversity = np.tile(self.diversity[first:after], (len(late), 1))
+        signs = Signs(present, diversity, late[:, :count], self.antiquity)
         if self.root_weights:  # Where the root is unknown, so is what is early and what is late.
             signs.diversity[-1] = 0
             signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)

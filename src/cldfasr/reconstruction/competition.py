@@ -25,6 +25,7 @@ class Signs(NamedTuple):
     present: np.ndarray  # the posterior of the binary model
     diversity: np.ndarray
     lateness: np.ndarray
+    antiquity: np.ndarray  # of the ancestor: 1 for the root, 0 for the present
 
 
 class Weights(NamedTuple):
@@ -39,7 +40,9 @@ class Weights(NamedTuple):
         age = self.diversity * signs.diversity - self.lateness * signs.lateness
         weight = self.synonymy * np.exp(self.evidence * log_odds(signs.present) + age)
         none = np.prod(1 / (1 + weight), axis=1, keepdims=True)
-        return weight / (1 + weight) / (1 - (1 - self.synonymy) * none)
+        chances = weight / (1 + weight) / (1 - (1 - self.synonymy) * none)
+        # What the binary model overlooks builds up with time. Near the tips it can be trusted.
+        return signs.antiquity * chances + (1 - signs.antiquity) * signs.present
 
 
 def with_companions(chances: np.ndarray, present: np.ndarray, together: np.ndarray) -> np.ndarray:
