@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,7 @@ class Table:
     terms: dict[str, str] = field(default_factory=dict)
     separators: dict[str, str] = field(default_factory=dict)
     nulls: dict[str, list[str]] = field(default_factory=dict)
+    is_typed: bool = False  # by a person, without metadata
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -178,7 +179,8 @@ def parse_typed(text: str, name: str, known: Sequence[Collection[str]], expected
             if all(found & names for names in keys):
                 rows = typed_rows(lines[start:], name, delimiter, start)
                 header = next(rows)[1]
-                return _table(name, header, (row for row in rows if row[1] != header))
+                table = _table(name, header, (row for row in rows if row[1] != header))
+                return replace(table, is_typed=True)
     raise InputError(f"{name} has no header line with {expected}. Add one, or rename the columns.")
 
 

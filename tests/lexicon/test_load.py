@@ -130,6 +130,16 @@ def test_a_lingpy_wordlist_with_its_conventions():
     assert list(load_lexicon(wordlist, ref="lexstatid").judgments.cognateset) == ["7"] * 3
 
 
+def test_one_name_typed_in_several_ways(tmp_path):
+    rows = ["K'iche',sun", "K’iche’,MOON", "Old Norse,sun", "Old\xa0Norse,moon", "Proto,moon"]
+    (tmp_path / "words.csv").write_text(
+        "\n".join(["Language,Concept,Form", *(f"{r},x" for r in rows)])
+    )
+    lexicon = load_lexicon(tmp_path / "words.csv")
+    assert lexicon.language_ids == ["K'iche'", "Old Norse", "Proto"]
+    assert [concept.id for concept in lexicon.concepts] == ["sun", "moon"]
+
+
 def test_proto_languages(tmp_path):
     rows = ["Proto-X,c,a", "protoy,c,a", "Common Z,c,*a", "Old Z,c,a", "Old Z,d,*b"]
     (tmp_path / "words.csv").write_text("\n".join(["Language,Concept,Form", *rows]))
@@ -149,6 +159,8 @@ HEADER = b"ID,Language_ID,Parameter_ID,Form\n"
         (b"a,b\n1,2", "no header line"),
         (HEADER, "no forms"),
         (HEADER + b"1,A,c,x\n1,B,c,y", "line 3: '1' is also on line 2"),
+        (HEADER + b"1,A,bark,x\n2,A,BARK,y", "line 3: 'BARK' looks like 'bark' on line 2"),
+        (b'Doculect,Concept,COGID\nA,c,"1,234"', "line 2: '1,234' is a formatted number"),
         (HEADER + b"1,,c,x", "line 2: Language_ID is empty"),
         (HEADER + b"1,A,c,x,y", "line 2: 5 cells"),
         (HEADER + b'1,A,c,"x\n2,B,c,y', "line 2: this is not valid CSV"),

@@ -39,6 +39,7 @@ def test_a_tree_datasets_glottocodes_count():
     "text",
     [
         "a b,Old Norse\nIdo,6\nSuzhou,\n",
+        "Old Norse,a b\n6,Ido\n,Suzhou\n",
         '\ufeffTips, by me\r\n\r\nTip;Language\r\n"a_b";1\r\n;\r\nIdo; 6\r\nSuzhou;\r\n',
         "tip\tlanguage\nA B\toldn1244\nIdo\t6\nSuzhou\t\nelsewhere\tnothing",
     ],
@@ -57,7 +58,7 @@ def test_a_map_overrides_and_leaves_out(tmp_path, text):
         ("a,1\nb,Englsh", "line 2.*Did you mean English"),
         ("a,1\nb,1", "line 2.*mapped twice"),
         ("a,Ido", "fits several"),
-        ("1,a\n2,b", "first column"),
+        ("x,1\ny,2", "no row names a tip"),
     ],
 )
 def test_bad_maps(tmp_path, text, message):

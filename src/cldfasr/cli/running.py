@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from cldfasr.cli.terminal import printable
 from cldfasr.errors import LESS_MEMORY, InputError
 
 Run = Callable[[argparse.Namespace], int | None]
@@ -27,7 +28,7 @@ def guarded(run: Run) -> Run:
                 sys.stdout.flush()
                 return code
         except InputError as error:
-            print(f"Error: {error}", file=sys.stderr)
+            print(printable(f"Error: {error}"), file=sys.stderr)
             return 1
         except MemoryError:
             print(f"Error: The memory ran out. {LESS_MEMORY}", file=sys.stderr)

@@ -1,13 +1,13 @@
 """Build a Lexicon from tables of text. CLDF, spreadsheets and LingPy all come this way."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from cldfasr.errors import InputError
 from cldfasr.lexicon import cognates
-from cldfasr.lexicon.model import Concept, Forms, Language, Lexicon, Origin
+from cldfasr.lexicon.model import Concept, Forms, Judgments, Language, Lexicon, Origin
+from cldfasr.lexicon.spellings import composed, unified
 from cldfasr.tables import Table, column_key, text_array
 
 LANGUAGE_COLUMNS = ("Language_ID", "Doculect", "Language", "Taxon", "Taxa")
@@ -31,25 +31,19 @@ def assemble(
     """`table_of` gives the other CLDF components. `origin` is asked once all is read."""
     if not len(forms):
         raise InputError(f"{forms.name} has no forms. Add a row for each word.")
-    language_ids = _composed(forms.required(*LANGUAGE_COLUMNS, term="languageReference"))
-    concept_ids = _composed(forms.required(*CONCEPT_COLUMNS, term="parameterReference"))
-    languages = _languages(table_of("LanguageTable"), forms, language_ids)
-    concepts = _concepts(table_of("ParameterTable"), forms, concept_ids)
+    language_ids = composed(forms.required(*LANGUAGE_COLUMNS, term="languageReference"))
+    concept_ids = composed(forms.required(*CONCEPT_COLUMNS, term="parameterReference"))
+    language_table, concept_table = table_of("LanguageTable"), table_of("ParameterTable")
+    if forms.is_typed and not language_table:
+        language_ids = unified(forms, language_ids, concept_ids)
+    if forms.is_typed and not concept_table:
+        concept_ids = unified(forms, concept_ids, language_ids)
+    languages = _languages(language_table, forms, language_ids)
+    concepts = _concepts(concept_table, forms, concept_ids)
     ids = _form_ids(forms)
     row_of_form = forms.index(ids)
 
-    loan = forms.flags("Loan", "Borrowed", "Borrowing", "Is_Loan")
-    if borrowings := table_of("BorrowingTable"):
-        targets = borrowings.required("Target_Form_ID", term="targetFormReference")
-        loan[borrowings.resolve(targets, row_of_form, "form")] = True
-    if not ref and (cognate_table := table_of("CognateTable")):
-        judgments = cognates.from_table(cognate_table, row_of_form)
-    else:
-        language_column = forms.find(*LANGUAGE_COLUMNS, term="languageReference") or ""
-        is_lingpy = column_key(language_column) in ("doculect", "taxa", "taxon")
-        judgments, marked = cognates.from_column(forms, cognates.find_column(forms, ref), is_lingpy)
-        loan |= marked
-
+    judgments, loan = _judgments_and_loans(forms, table_of, row_of_form, ref)
     segments = forms.optional("Segments", "Tokens", term="segments", joiner=" ")
     columns = Forms(
         id=text_array(ids),
@@ -70,10 +64,19 @@ def assemble(
     return lexicon if is_word.all() else lexicon.with_forms(is_word)
 
 
-def _composed(cells: list[str]) -> list[str]:
-    """An accent is the same accent, whether typed as one character or two."""
-    composed = {cell: unicodedata.normalize("NFC", cell) for cell in set(cells)}
-    return [composed[cell] for cell in cells]
+def _judgments_and_loans(
+    forms: Table, table_of: TableOf, row_of_form: dict[str, int], ref: str | None
+) -> tuple[Judgments, np.ndarray]:
+    loan = forms.flags("Loan", "Borrowed", "Borrowing", "Is_Loan")
+    if borrowings := table_of("BorrowingTable"):
+        targets = borrowings.required("Target_Form_ID", term="targetFormReference")
+        loan[borrowings.resolve(targets, row_of_form, "form")] = True
+    if not ref and (cognate_table := table_of("CognateTable")):
+        return cognates.from_table(cognate_table, row_of_form), loan
+    language_column = forms.find(*LANGUAGE_COLUMNS, term="languageReference") or ""
+    is_lingpy = column_key(language_column) in ("doculect", "taxa", "taxon")
+    judgments, marked = cognates.from_column(forms, cognates.find_column(forms, ref), is_lingpy)
+    return judgments, loan | marked
 
 
 def _rows(entries: Sequence[Language | Concept]) -> dict[str, int]:
@@ -98,7 +101,7 @@ def _written_forms(forms: Table, segments: list[str]) -> np.ndarray:
 
 
 def read_languages(table: Table) -> list[Language]:
-    ids = _composed(table.required("ID", term="id"))
+    ids = composed(table.required("ID", term="id"))
     table.index(ids)
     name = table.find("Name", term="name")
     glottocode = table.find("Glottocode", term="glottocode")
@@ -136,7 +139,7 @@ def _concepts(table: Table | None, forms: Table, ids: list[str]) -> list[Concept
     if table is None:
         links = _first_values(ids, forms.optional(*names, term="concepticonReference"))
         return [Concept(id, id, link) for id, link in links.items()]
-    own_ids = _composed(table.required("ID", term="id"))
+    own_ids = composed(table.required("ID", term="id"))
     table.index(own_ids)
     columns = (
         table.optional("Name", term="name"),

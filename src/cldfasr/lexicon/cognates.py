@@ -12,6 +12,10 @@ from cldfasr.tables import Table, column_key, text_array
 COGNATE_COLUMNS = ("Cognateset_ID", "COGID", "Cognacy", "COGIDS", "Cognate_Set", "Cognate_Class")
 
 _NUMBER = re.compile(r"-?\d+(\.0)?")
+# What a spreadsheet makes of numbers that name cognate sets.
+_FORMATTED = re.compile(r"\(\d+\)|\d+-|[\d.,]+[eE][-+]\d+")
+_THOUSANDS = re.compile(r"-?\d{1,3}([,.]\d{3})+")
+_PLAIN_DIGITS = str.maketrans("−０１２３４５６７８９", "-0123456789")
 _NOT_CODED = {"", "?", "-"}
 _NOT_A_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none"}
 
@@ -52,6 +56,15 @@ def from_column(forms: Table, column: str | None, lingpy: bool) -> tuple[Judgmen
     key = column_key(column or "")
     lingpy = key.startswith("cogid") or (lingpy and key != "cognatesetid")
     cells = forms.cells(column)
+    if odd := {
+        cell
+        for cell in set(cells)
+        if _FORMATTED.fullmatch(cell) or (key == "cogid" and _THOUSANDS.fullmatch(cell))
+    }:
+        row = next(row for row, cell in enumerate(cells) if cell in odd)
+        raise forms.error(
+            row, f"{cells[row]!r} is a formatted number. Save {column} as plain text."
+        )
     parsed = _parse_cells(set(cells), forms.separators.get(column or ""), lingpy)
     entries = [(row, *entry) for row, cell in enumerate(cells) for entry in parsed[cell]]
     rows, sets, doubts, loans, places = zip(*entries, strict=True) if entries else [()] * 5
@@ -75,7 +88,7 @@ def _parse_cells(
     cells: set[str], separator: str | None, lingpy: bool
 ) -> dict[str, list[tuple[str, bool, bool, int]]]:
     """For each cell: its sets, each with doubt, loan and place."""
-    codes = {cell: _split(cell, separator) for cell in cells}
+    codes = {cell: _split(cell.translate(_PLAIN_DIGITS), separator) for cell in cells}
     bare = {code.rstrip("? ") for found in codes.values() for code in found} - _NOT_CODED
     words = {code for code in bare if not _NUMBER.fullmatch(code)}
     # Among numbers, NA is a gap. Among names, it is a name.

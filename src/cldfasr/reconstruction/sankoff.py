@@ -87,8 +87,8 @@ def _cost_rows(costs: Costs) -> list[tuple[str, str, str, str, object]]:
         zip(
             [f"{table.name}, line {line}" for line in table.lines],
             table.optional("Parameter_ID", "Concept"),
-            table.required("From"),
-            table.required("To"),
+            [cell.removesuffix(".0") for cell in table.required("From")],
+            [cell.removesuffix(".0") for cell in table.required("To")],
             table.numbers("Cost"),
             strict=True,
         )

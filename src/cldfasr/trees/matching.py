@@ -114,7 +114,7 @@ def read_tip_map(
             raise InputError(f"{place}: {tip!r} or {name!r} is mapped twice. Keep one row.")
     if not given:
         raise InputError(
-            f"{rows[0][0] if rows else tip_map}: the first column names no tip of the tree. "
+            f"{rows[0][0] if rows else tip_map}: no row names a tip of the tree. "
             "Put tips in the first column and languages in the second."
         )
     return given
@@ -122,15 +122,18 @@ def read_tip_map(
 
 def _map_rows(path: str, label_of: Mapping[str, str]) -> list[tuple[str, str, str]]:
     """Place, tip and language. Titles and a header fall away because they name no tip."""
-    lines = decode(read_bytes(path), path).splitlines()
+    lines = decode(read_bytes(path), path).splitlines(keepends=True)
 
-    def rows_with_tips(delimiter: str) -> int:
-        cells = (line.partition(delimiter) for line in lines)
-        return sum(bool(found) and loose(tip) in label_of for tip, found, _ in cells)
+    def tips_found(layout: tuple[str, int]) -> int:
+        rows = (line.split(layout[0]) for line in lines)
+        return sum(len(row) > 1 and loose(row[layout[1]]) in label_of for row in rows)
 
-    rows = typed_rows(lines, path, max(DELIMITERS + " ", key=rows_with_tips))
+    # The tips are in the first column, unless the second has more of them.
+    delimiter, column = max(
+        ((mark, i) for i in (0, 1) for mark in DELIMITERS + " "), key=tips_found
+    )
     return [
-        (f"{path}, line {line}", row[0].strip(), row[1].strip())
-        for line, row in rows
+        (f"{path}, line {line}", row[column].strip(), row[1 - column].strip())
+        for line, row in typed_rows(lines, path, delimiter)
         if len(row) > 1
     ]
