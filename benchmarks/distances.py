@@ -50,10 +50,15 @@ def sample(lists, count):
 
 
 def rapidfuzz_time(lists):
-    one, other = sample(lists, 16_000), sample(lists, 16_000)
+    """Its speed depends on the shape of a block, so the best of several counts."""
     options = {"scorer": Levenshtein.distance, "dtype": np.uint8, "workers": THREADS}
-    seconds = best_time(lambda: process.cdist(one, other, **options))
-    return seconds / len(one) / len(other) * word_pairs(lists)
+
+    def for_one_pair(height, width):
+        one, other = sample(lists, height), sample(lists, width)
+        return best_time(lambda: process.cdist(one, other, **options), 5) / height / width
+
+    shapes = [(2000, 2000), (6000, 6000), (60_000, 500), (500, 60_000)]
+    return min(for_one_pair(*shape) for shape in shapes) * word_pairs(lists)
 
 
 @numba.njit
