@@ -4,6 +4,7 @@ PhyBo takes minutes on IELex, so it gets every tenth concept and its time is mul
 That is too low, since one of its steps is quadratic. With --full it gets them all.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -26,6 +27,13 @@ def cpu_time(function, *arguments, **keywords):
     start = time.process_time()
     function(*arguments, **keywords)
     return time.process_time() - start
+
+
+def command_cost(words):
+    """CPU seconds, start-up included, and peak memory."""
+    start = sum(os.times()[2:4])
+    _, memory = run_process(words, OPENBLAS_NUM_THREADS="1")
+    return sum(os.times()[2:4]) - start, memory
 
 
 def mln(name, **options):
@@ -54,8 +62,8 @@ def row(name, folder):
     ours = min(cpu_time(mln, name) for _ in range(3))
     words = [*CLDFBENCH, "asr.reconstruct", files, "--method", "mln", "--gold", GOLD[name]]
     words += ["--tree", files / "summary.nwk", "--workers", 1, "--output", folder / "result"]
-    command, _ = run_process(words, repeats=2)
-    sample, memory = run_process([*words, "--sample", files / "sample.nwk"])
+    command, _ = min(command_cost(words) for _ in range(2))
+    sample, memory = command_cost([*words, "--sample", files / "sample.nwk"])
     times = [ours, command, None]
     theirs = None
     if name in STEP:

@@ -44,6 +44,10 @@ class PhyBo(phylogeny.PhyBo):
         with self._adapted():
             super().get_AVSD(glm, **keywords)
 
+    def get_MLN(self, *arguments: Any, **keywords: Any) -> None:
+        with self._adapted():
+            super().get_MLN(*arguments, **keywords)
+
     @contextlib.contextmanager
     def _adapted(self) -> Iterator[None]:
         """The slow steps are functions of LingPy's module, which a subclass cannot override."""
