@@ -19,12 +19,12 @@ lint: .venv/installed
 benchmark: build/benchmark/installed
 	build/benchmark/bin/python benchmarks/reconstruction.py
 
-.venv/installed: setup.cfg pyproject.toml
+.venv/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
 
-build/benchmark/installed: setup.cfg pyproject.toml
+build/benchmark/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv build/benchmark
 	build/benchmark/bin/pip install --quiet --editable '.[benchmark]'
 	touch $@

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from cldfasr.lexicon.characters import Cells, Characters
 from cldfasr.lexicon.inherited import Words
@@ -15,7 +14,7 @@ from cldfasr.reconstruction.competition import (
     Signs,
     Weights,
     likely_classes,
-    log_odds,
+    odds,
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
@@ -91,8 +90,9 @@ class Auto:
         first, after = self.characters.class_start[concept : concept + 2]
         count, families = after - first, self.families.get(concept, [])
         cells = self.words.cells(concept, [family.speakers for family in families])
-        by_model = [log_odds(self._posteriors(model, cells, count)) for model in self.models]
-        posteriors = special.expit(sum(by_model) / len(by_model))
+        by_model = [odds(self._posteriors(model, cells, count)) for model in self.models]
+        mean_odds = np.sqrt(by_model[0] * by_model[-1])
+        posteriors = mean_odds / (1 + mean_odds)
         few = spread(self.forest.placed, _FEW_TREES)
         present, late = posteriors[:, :count], mean_over_trees(lambda t: lateness(t, cells), few)
         if families:

@@ -9,14 +9,14 @@ weight `synonymy ** (n - 1) * prod(e)`. The empty set, a word that no daughter k
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from cldfasr.reconstruction.states import best_classes
 
 
-def log_odds(probabilities: np.ndarray) -> np.ndarray:
+def odds(probabilities: np.ndarray) -> np.ndarray:
     """Bounded where rounding errors would begin to rank the classes."""
-    return special.logit(probabilities.clip(1e-10, 1 - 1e-10))
+    bounded = probabilities.clip(1e-10, 1 - 1e-10)
+    return bounded / (1 - bounded)
 
 
 class Signs(NamedTuple):
@@ -38,9 +38,10 @@ class Weights(NamedTuple):
 
     def probabilities(self, signs: Signs) -> np.ndarray:
         age = self.diversity * signs.diversity - self.lateness * signs.lateness
-        weight = self.synonymy * np.exp(self.evidence * log_odds(signs.present) + age)
-        none = np.prod(1 / (1 + weight), axis=1, keepdims=True)
-        chances = weight / (1 + weight) / (1 - (1 - self.synonymy) * none)
+        weight = self.synonymy * np.exp(self.evidence * np.log(odds(signs.present)) + age)
+        absent = 1 / (1 + weight)
+        none = np.prod(absent, axis=1, keepdims=True)
+        chances = weight * absent / (1 - (1 - self.synonymy) * none)
         # What the binary model overlooks builds up with time. Near the tips it can be trusted.
         return signs.antiquity * chances + (1 - signs.antiquity) * signs.present
 
