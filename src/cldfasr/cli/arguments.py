@@ -96,12 +96,14 @@ def add_trees(parser: argparse.ArgumentParser) -> None:
     option(group, "--tree-name", "NAME", "use only the tree of this name")
     option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)
     option(group, "--max-trees", "N", "thin the sample evenly to N trees", type=int)
-    option(group, "--infer-tree", None, "pass over the dataset's own trees", action="store_true")
+    option(
+        group, "--infer-tree", None, "pass over the dataset's trees and groups", action="store_true"
+    )
     option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
     option(group, "--clade", "GROUP", "keep only a clade: Glottocode, node label or A,B")
     option(group, "--outgroup", "A,B", "root on these tips, then drop them", action="append")
     option(group, "--rooting", None, "auto roots unrooted trees by variance", choices=ROOTINGS)
-    option(group, "--classification", "FILE", "Glottolog's classification.nex, for Glottocodes")
+    option(group, "--classification", "FILE", "Glottolog's classification.nex, for groups")
 
 
 def add_method_settings(parser: argparse.ArgumentParser) -> None:

@@ -32,9 +32,9 @@ class Weights(NamedTuple):
     """The only constants that are learned from gold standards."""
 
     evidence: float = 0.35
-    synonymy: float = 0.16
+    synonymy: float = 0.15
     diversity: float = 1.63
-    lateness: float = 1.86
+    lateness: float = 1.88
 
     def probabilities(self, signs: Signs) -> np.ndarray:
         age = self.diversity * signs.diversity - self.lateness * signs.lateness
