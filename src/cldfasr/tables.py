@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from csvw import Dialect
 
 from cldfasr.errors import InputError, some
+from cldfasr.limits import MAX_FILE_BYTES, check_limit
 
 DELIMITERS = ",\t;|"
 HEADER_SEARCH_LINES = 1000
@@ -35,6 +36,7 @@ class Table:
     terms: dict[str, str] = field(default_factory=dict)
     separators: dict[str, str] = field(default_factory=dict)
     nulls: dict[str, list[str]] = field(default_factory=dict)
+    is_typed: bool = False  # by a person, without metadata
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -132,6 +134,7 @@ class Table:
 
 def read_bytes(path: str | Path) -> bytes:
     try:
+        check_limit(Path(path).stat().st_size, MAX_FILE_BYTES, path, "bytes", "Use a part of it.")
         return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -176,7 +179,8 @@ def parse_typed(text: str, name: str, known: Sequence[Collection[str]], expected
             if all(found & names for names in keys):
                 rows = typed_rows(lines[start:], name, delimiter, start)
                 header = next(rows)[1]
-                return _table(name, header, (row for row in rows if row[1] != header))
+                table = _table(name, header, (row for row in rows if row[1] != header))
+                return replace(table, is_typed=True)
     raise InputError(f"{name} has no header line with {expected}. Add one, or rename the columns.")
 
 

@@ -79,6 +79,7 @@ def _concept(story: Story, tree: Tree) -> dict[str, Any]:
     number_of: dict[str, int] = {}
     texts = [number_of.setdefault(text, len(number_of)) for text in words.text.tolist()]
     return {
+        "id": story.concept.id,
         "name": story.concept.name,
         "sets": story.sets,
         "labels": story.labels,

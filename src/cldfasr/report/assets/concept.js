@@ -62,7 +62,7 @@ function conceptDrawing(concept, focus) {
   const events = eventsOf(concept);
   const line = ({ k, score }) => `${concept.labels[k]} [${concept.sets[k]}] ${scoreText(score)}`;
   return new TreeDrawing(openedForConcepts, {
-    step: 21,
+    step: 24,
     span: tips.length > tree.mostRows ? 40 : 320,
     detail: (node) => (isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus)),
     mark: (node) => [pie(pieShares(statesAt(concept, node)), colour), statesAt(concept, node).slice(0, 8).map(line)],

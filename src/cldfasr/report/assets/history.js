@@ -50,8 +50,10 @@ const scoreText = (score) => (data.isProbability ? score.toFixed(2) : String(sco
 function chip(concept, k, text, colour = colourOf(k), tag = "span") {
   if (k === UNCODED) return html("span", { class: "chip note", title: `${text}: not coded` }, shortened(text));
   const style = `background: ${colour}; color: ${data.colours.dark.includes(colour) ? "#fff" : "#000"}`;
+  // Sets often repeat their concept's ID, as in hand-12.
+  const set = concept.sets[k].replace(`${concept.id}-`, "");
   const title = `${text}: class ${concept.sets[k]}`;
-  return html(tag, { class: "chip", style, title }, shortened(text), " ", html("small", {}, shortened(concept.sets[k], 16)));
+  return html(tag, { class: "chip", style, title }, shortened(text), " ", html("small", {}, shortened(set, 16)));
 }
 
 // Columns for rows that have a `concept` and a class `k`.
