@@ -35,7 +35,7 @@ _BESIDE_FORMS = {
 
 
 @contextlib.contextmanager
-def _without_garbage_collection() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     """Rows make no cycles, and searching them for some would double the time to read."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -46,7 +46,7 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_garbage_collection()
+@without_garbage_collection()
 def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
     """`ref` names the column of cognate sets; by default a CognateTable or a usual column."""
     if isinstance(source, Lexicon):

@@ -7,7 +7,7 @@ const openedForFamilies = new Set(tree.opened);
 function describe(node) {
   if (isTip(node)) return [data.families[data.familyOf[node]]?.name, ...data.codes[node]].filter(Boolean).join(" · ");
   const family = familyAt.get(node);
-  if (family) return `F ${family.f.toFixed(2)}, of ${whole(family.size)} in the family`;
+  if (family) return `F ${family.f.toFixed(2)}; the family has ${whole(family.size)}`;
   const counts = tally(data.familyOf.slice(tree.first[node], node).filter((number) => number >= 0));
   const named = counts.slice(0, 2).map(([number, count]) => `${data.families[number].name} ${whole(count)}`);
   return named.join(", ") + (counts.length > 2 ? ", …" : "");
@@ -25,7 +25,7 @@ function familyMark(node) {
 
 function fitLegend() {
   const swatch = ([least, colour], index) => [
-    html("span", { class: "chip", style: `background: ${colour}` }),
+    html("span", { class: "swatch", style: `background: ${colour}` }),
     least ? ` F from ${least}  ` : ` F below ${data.colours.fits[index - 1][0]}`,
   ];
   return [` Families are from ${data.classifiedBy}: `, data.colours.fits.map(swatch)];

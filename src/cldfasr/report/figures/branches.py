@@ -19,7 +19,7 @@ _TRIANGLE = 20.0
 class Branches:
     """The tree's height is drawn `span` points long, and each branch `step` points longer.
 
-    Without a step the drawing is to scale, and a triangle reaches its tips' mean depth.
+    A triangle reaches the mean depth of its tips.
     """
 
     def __init__(
@@ -37,8 +37,7 @@ class Branches:
         self.x = {v: left + 8 + span * layout.depth[v] + step * layout.level[v] for v in rows}
         self.ends = {node: self.x[node] for node in rows if node not in opened}
         for node in filter(layout.children.__getitem__, self.ends):
-            reach = span * (layout.reach[node] - layout.depth[node])
-            self.ends[node] += _TRIANGLE if step else reach
+            self.ends[node] += max(_TRIANGLE, span * (layout.reach[node] - layout.depth[node]))
         self.right = max(self.ends.values()) + 6
         self.bottom = TOP + ROW * len(self.ends)
         self.names = {node: self._name(node) for node in self.ends}

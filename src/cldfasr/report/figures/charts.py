@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 
 from cldfasr.lexicon.transcription import SOUNDS
@@ -18,13 +19,13 @@ Scores = Mapping[str, Any]  # the fields of an Evaluation
 
 def pmi_figure(matrix: np.ndarray) -> Figure:
     order = [SOUNDS.index(sound) for sound in _BY_KIND]
-    most = float(np.abs(matrix).max())
+    scale = TwoSlopeNorm(0, min(matrix.min(), -1), max(matrix.max(), 1))
     with styled(SOUNDS):
         figure = NotebookFigure(figsize=(7, 6), layout="constrained")
         axes = figure.add_subplot(title="PMI scores of ASJP sound classes", aspect="equal")
         places = np.arange(len(order))
         cells = matrix[np.ix_(order, order)]
-        mesh = axes.pcolormesh(places, places, cells, cmap="RdBu", vmin=-most, vmax=most)
+        mesh = axes.pcolormesh(places, places, cells, cmap="RdBu", norm=scale)
         axes.set_xticks(places, list(_BY_KIND))
         axes.set_yticks(places, list(_BY_KIND))
         axes.invert_yaxis()

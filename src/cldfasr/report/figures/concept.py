@@ -52,7 +52,7 @@ class _Panel:
     def __init__(self, view: HistoryView, story: Story, colour: list[str], left: float) -> None:
         self.view, self.story, self.colour, self.left = view, story, colour, left
         span = 110 if len(view.tree.tips) <= MOST_ROWS else 10
-        self.branches = Branches(view, view.layout.opened(), span, 13, left)
+        self.branches = Branches(view, view.layout.opened(), span, 15, left)
         self.chips = {node: self._words(node) for node in self.branches.ends}
         self.words_at = self.branches.after_names
         self.right = self.words_at + max(_width(chips) for chips in self.chips.values())

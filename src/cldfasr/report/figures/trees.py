@@ -23,7 +23,7 @@ def network_figure(view: HistoryView, count: int | None) -> Figure:
     ends = [node for link in links for node in link[:2]]
     opened = view.layout.opened_to(ends) if is_large else view.layout.opened()
     with styled(view.names):
-        branches = Branches(view, opened, 180, 6)
+        branches = Branches(view, opened, 260, 6)
         figure, axes = sheet(branches.after_names, branches.bottom + 16)
         branches.draw(axes)
         axes.text(4, 8, f"The {len(links)} heaviest lateral links, by {view.method}", size=10)
@@ -33,11 +33,11 @@ def network_figure(view: HistoryView, count: int | None) -> Figure:
             (x1, y1), (x2, y2) = ((x[node], branches.y[node]) for node in (one, other))
             bend = max(2, (x1 + x2) / 2 - 18 - 0.7 * abs(y1 - y2)), (y1 + y2) / 2
             curve = Path([(x1, y1), bend, (x2, y2)], [Path.MOVETO, Path.CURVE3, Path.CURVE3])
-            width = 4 * weight / weights[0]
+            width = 2.6 * weight / weights[0]
             axes.add_patch(PathPatch(curve, fill=False, ec=colours.LINK, lw=width, alpha=0.6))
             axes.plot([x1, x2], [y1, y2], "o", color=colours.LINK, ms=3.5)
         keys = [
-            Line2D([], [], color=colours.LINK, alpha=0.6, lw=4 * n / weights[0], label=str(n))
+            Line2D([], [], color=colours.LINK, alpha=0.6, lw=2.6 * n / weights[0], label=str(n))
             for n in sorted({*weights[:1], *weights[-1:]})
         ]
         for key in keys:
@@ -47,18 +47,19 @@ def network_figure(view: HistoryView, count: int | None) -> Figure:
 
 
 def tree_figure(view: TreeView) -> Figure:
-    """To scale. A folded tree has only the large families and the branches that join them."""
+    """A folded tree has only the large families and the branches that join them."""
     opened, size = view.opened(), view.layout.size
     families = set(view.large_families()) - opened if size[-1] > MOST_ROWS else set()
     hidden = set(view.layout.rows(opened)) - opened - families if families else set()
+    step = 4 if hidden else 0  # The branches between families are too short to see.
     with styled([*view.names, view.classified_by, *(family.name for family, _ in view.families)]):
-        branches = Branches(view, opened, _SPAN, 0, hidden=hidden)
+        branches = Branches(view, opened, _SPAN, step, hidden=hidden)
         named = {node: view.family_at[node] for node in branches.ends if node in view.family_at}
         for node, family in named.items():
             branches.names[node] = f"{short(family.name)} ({size[node]:,})  F {family.f:.2f}"
         figure, axes = sheet(branches.after_names, branches.bottom + (34 if named else 14))
         branches.draw(axes, lambda v: colours.of_fit(named[v].f) if v in named else "#EEEEEE")
-        title = f"{size[-1]:,} languages, by {view.method}"
+        title = f"{size[-1]:,} languages, method {view.method}"
         if hidden:
             title += f"; {sum(size[node] for node in hidden):,} outside these clades are not drawn"
         axes.text(4, 8, title, size=10)
@@ -66,7 +67,9 @@ def tree_figure(view: TreeView) -> Figure:
             if not math.isnan(support := view.support[node]) and not hidden:
                 place = branches.x[node] + 1.5, branches.y[node]
                 axes.text(*place, f"{100 * support:.0f}", size=5.5, va="center")
-        if height := view.layout.height:
+        if step:
+            axes.text(4, branches.bottom + 2, "Short branches are drawn longer.", va="center")
+        elif height := view.layout.height:
             length, y = float(f"{height / 5:.1g}"), branches.bottom + 2
             axes.plot([8, 8 + _SPAN * length / height], [y, y], color="black", lw=1)
             axes.text(12 + _SPAN * length / height, y, f"{length:g}", va="center")
