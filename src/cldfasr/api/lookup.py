@@ -60,9 +60,9 @@ class Lookup:
         for a, b in np.argwhere(is_absent)[:1]:
             first, second = self.languages[one[a]].id, self.languages[other[b]].id
             raise InputError(f"Neither {first} nor {second} was in the query. Add one of them.")
-        values = self.matrix.values[np.ix_(rows, other)].astype(float)
+        values = self.matrix.values[np.ix_(rows, np.array(other))].astype(float)
         if (rows < 0).any():
-            values[rows < 0] = self.matrix.values[np.ix_(others, one)].T[rows < 0]
+            values[rows < 0] = self.matrix.values[np.ix_(others, np.array(one))].T[rows < 0]
         values[np.equal.outer(one, other)] = 0
         return values.round(PLACES)
 

@@ -177,7 +177,7 @@ class HistoryView(View):
         order = np.argsort(concept, kind="stable")
         bounds = np.searchsorted(concept[order], np.arange(1, len(self.concepts)))
         columns = (np.split(column[order], bounds) for column in rows._replace(of_class=local))
-        return [rows._make(part) for part in zip(*columns, strict=True)]
+        return [type(rows)(*part) for part in zip(*columns, strict=True)]
 
     def _errors(self) -> list[dict[str, Any]]:
         kinds, causes = (self._stored.column("errors.csv", name) for name in ("Error", "Causes"))

@@ -15,8 +15,8 @@ REPORT = "report.html"
 SIGNATURE = b'<meta name="generator" content="cldfasr">'
 
 _SHARED = ("dom", "table", "tree", "methods")
-_OF_HISTORY = ("history", "wordlist", "concept", "reflexes", "changes", "network", "gold")
-_OF_TREE = ("families", "heatmap")
+_OF_HISTORY = ["history", "wordlist", "concept", "reflexes", "changes", "network", "gold"]
+_OF_TREE = ["families", "heatmap"]
 
 
 def page(view: HistoryView | TreeView) -> str:

@@ -39,7 +39,7 @@ def styled(texts: Iterable[str]) -> Iterator[None]:
 
 def _fonts_for(text: str) -> list[str]:
     """Matplotlib's own font, then installed ones for the characters that it lacks."""
-    missing, names = {c for c in printable(text) if not c.isspace()}, []
+    missing, names = {c for c in printable(text) if not c.isspace()}, list[str]()
 
     def rank(font: Any) -> tuple[list[bool], str]:
         later = [not font.name.startswith(name) for name in _PREFERRED]
