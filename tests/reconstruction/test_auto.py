@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from builders import clades, random_lexicon, random_tree, seeds
+from builders import clades, lexicon_of, random_lexicon, random_tree, seeds
 from hypothesis import given
 from scipy import linalg
 
@@ -144,3 +144,10 @@ def test_it_beats_the_papers_best_on_compounds(data):
         for method in ("ml", "auto")
     ]
     assert scores[1] >= max(0.76, scores[0] + 0.1)
+
+
+def test_a_single_concept_gives_sensible_probabilities():
+    words = lexicon_of({"c": {"A": "x", "B": "x", "C": "y"}})
+    assert 0.5 < sum(
+        state.probability for state in reconstruct(words, "((A:1,B:1):1,C:2);").states()
+    )

@@ -107,9 +107,16 @@ class BinaryModel:
         return log, by_log_amount.sum(axis=1), np.array([by_log_amount.sum(), by_shape, by_ones])
 
     def fitted(
-        self, characters: Characters, trees: Sequence[PlacedTree], workers: int | None = None
+        self,
+        characters: Characters,
+        trees: Sequence[PlacedTree],
+        workers: int | None = None,
+        pull: float = 0.0,
     ) -> tuple["BinaryModel", float]:
-        """The parameters with the greatest mean log likelihood on the trees, and that mean."""
+        """The parameters with the greatest mean log likelihood on the trees, and that mean.
+
+        `pull` is the precision of a normal prior on their logs, about this model's own values.
+        """
         size, names = len(trees) * characters.class_count, ["rate", "shape", "ones"]
         free = 3 if self.usual_classes else 2
 
@@ -119,6 +126,8 @@ class BinaryModel:
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
             results = [model_at(point).log_likelihood(characters, tree, workers) for tree in trees]
             totals = np.sum([(log, *slopes[:free]) for log, _, slopes in results], axis=0)
+            away = point - np.log([self.rate, self.shape, self.ones][:free])
+            totals -= len(trees) * pull * np.append(away @ away / 2, away)
             return -totals[0] / size, -totals[1:] / size
 
         bounds = np.array([_log_rate_bounds(trees), *np.log([SHAPE_BOUNDS, (1e-6, _MOST_ONES)])])

@@ -25,6 +25,7 @@ from cldfasr.trees.source import spread
 # Slow-moving estimates need only some of a sample's trees.
 _FITTING_TREES = 2
 _FEW_TREES = 10
+_PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters to their bounds.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,7 @@ class Auto:
         starts = [BinaryModel.by_concept(characters)] * parts.by_concept
         starts += [BinaryModel.of(characters)] * parts.papers_model
         trees = spread(forest.placed, _FITTING_TREES)
-        self.models = [start.fitted(characters, trees, workers)[0] for start in starts]
+        self.models = [start.fitted(characters, trees, workers, _PULL)[0] for start in starts]
         self.parameters = {
             name + "_by_concept" * model.ascertainment: vars(model)[name]
             for model in self.models
