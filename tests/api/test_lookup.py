@@ -122,6 +122,13 @@ def test_bad_groups(d, tmp_path, row, message):
         d.between_groups(tmp_path / "groups.csv")
 
 
+def test_a_tree_with_a_binary_matrix(command, tmp_path, monkeypatch, d):
+    monkeypatch.setattr("cldfasr.output.matrices.MAX_CSV_PAIRS", 1)
+    cldfasr.infer_tree(d, "nj").to_cldf(tmp_path / "tree")
+    assert (tmp_path / "tree" / "distances.npy").exists()
+    assert command("asr.lookup", tmp_path / "tree", "por")[1] == f"{d.nearest('por')}\n"
+
+
 def test_the_command(command, folder, d):
     assert f"{d['fra', 'spa']:.4f}" in command("asr.lookup", folder, "fra,spa")[1]
     assert "closest of 2 pairs" in command("asr.lookup", folder, "por", "spa", "--why")[1]

@@ -148,6 +148,6 @@ def test_it_beats_the_papers_best_on_compounds(data):
 
 def test_a_single_concept_gives_sensible_probabilities():
     words = lexicon_of({"c": {"A": "x", "B": "x", "C": "y"}})
-    assert 0.5 < sum(
-        state.probability for state in reconstruct(words, "((A:1,B:1):1,C:2);").states()
+    assert (
+        sum(state.probability for state in reconstruct(words, "((A:1,B:1):1,C:2);").states()) > 0.5
     )

@@ -79,7 +79,7 @@ class Distances:
 
     def explain(self, one: str, other: str) -> ResultTable:
         """The aligned words of two languages, with each pair's share of their similarity."""
-        return explain(self.lookup, one, other)
+        return explain(self.matrix, self.lookup, one, other)
 
     def between_groups(self, file: str | Path) -> ResultTable:
         """Weighted distances, from a table with the columns Group, Language and Share."""
@@ -113,7 +113,8 @@ class Distances:
 
     @cached_property
     def lookup(self) -> Lookup:
-        return Lookup(self.matrix)
+        lexicon, rows = self.matrix.lexicon, self.matrix.rows
+        return Lookup(lexicon.origin.location, lexicon.languages, self.values, rows, self.measure)
 
 
 def compute_distances(source: Source, measure: str = "pmi", **options: Any) -> Distances:

@@ -9,6 +9,7 @@ import numpy as np
 from cldfasr.api.lookup import Lookup
 from cldfasr.api.pmi import PMIScores
 from cldfasr.distances.derc import Evidence, derc
+from cldfasr.distances.matrix import Matrix
 from cldfasr.distances.pairs import Pairs
 from cldfasr.errors import InputError
 from cldfasr.lexicon.model import Lexicon
@@ -21,9 +22,9 @@ from cldfasr.report.table import ResultTable
 Match = tuple[int, str, str, float, float]
 
 
-def explain(lookup: Lookup, one: str, other: str) -> ResultTable:
+def explain(matrix: Matrix, lookup: Lookup, one: str, other: str) -> ResultTable:
     """Of codes with several lists, the closest pair is shown."""
-    settings, sides = lookup.matrix.settings, (lookup.lists(one), lookup.lists(other))
+    settings, sides = matrix.settings, (lookup.lists(one), lookup.lists(other))
     if settings["measure"] == "bigram":
         raise InputError("The bigram distance compares no words. Use another --measure.")
     values = lookup.of_lists(*sides)
@@ -33,7 +34,7 @@ def explain(lookup: Lookup, one: str, other: str) -> ResultTable:
     closest = np.unravel_index(np.nanargmin(values), values.shape)
     pair = [side[at] for side, at in zip(sides, closest, strict=True)]
     languages = [lookup.languages[at] for at in pair]
-    lexicon = lookup.matrix.lexicon.with_languages([language.id for language in languages])
+    lexicon = matrix.lexicon.with_languages([language.id for language in languages])
     matches = sorted(_matches(lexicon, settings), key=lambda match: -match[4])
     total, order = sum(match[4] for match in matches) or 1, 1 if pair[0] < pair[1] else -1
     rows = [

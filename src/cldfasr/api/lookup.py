@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cldfasr.distances.matrix import PLACES, Matrix
+from cldfasr.distances.matrix import PLACES
 from cldfasr.errors import InputError, some
 from cldfasr.lexicon.model import Language
-from cldfasr.lexicon.selection import Names, language_finder
+from cldfasr.lexicon.selection import Finder, Names
 from cldfasr.report.table import ResultTable
 from cldfasr.tables import column_key, read_typed
 
@@ -26,12 +26,21 @@ _SHARE = ("Share", "Weight", "Speakers", "Population", "Percent")
 
 
 class Lookup:
-    def __init__(self, matrix: Matrix) -> None:
-        self.matrix, self.languages = matrix, matrix.lexicon.languages
-        self._finder = language_finder(matrix.lexicon)
+    """`values` has a column for each language, and a row for those in `rows`."""
+
+    def __init__(
+        self,
+        where: str,
+        languages: list[Language],
+        values: np.ndarray,
+        rows: np.ndarray,
+        measure: str,
+    ) -> None:
+        self.languages, self._values, self._rows, self._measure = languages, values, rows, measure
+        self._finder = Finder(languages, "language", where)
         self._column_of = {language.id: at for at, language in enumerate(self.languages)}
         self._row_of = np.full(len(self.languages), -1)
-        self._row_of[matrix.rows] = np.arange(len(matrix.rows))
+        self._row_of[rows] = np.arange(len(rows))
         self._with_code: dict[str, list[int]] = defaultdict(list)
         for at, language in enumerate(self.languages):
             for code in filter(None, _codes(language)):
@@ -60,9 +69,9 @@ class Lookup:
         for a, b in np.argwhere(is_absent)[:1]:
             first, second = self.languages[one[a]].id, self.languages[other[b]].id
             raise InputError(f"Neither {first} nor {second} was in the query. Add one of them.")
-        values = self.matrix.values[np.ix_(rows, np.array(other))].astype(float)
+        values = self._values[np.ix_(rows, np.array(other))].astype(float)
         if (rows < 0).any():
-            values[rows < 0] = self.matrix.values[np.ix_(others, np.array(one))].T[rows < 0]
+            values[rows < 0] = self._values[np.ix_(others, np.array(one))].T[rows < 0]
         values[np.equal.outer(one, other)] = 0
         return values.round(PLACES)
 
@@ -90,7 +99,7 @@ class Lookup:
         if count < 1:
             raise InputError(f"--nearest must be at least 1, not {count}.")
         own, everyone = self.lists(language), range(len(self.languages))
-        others = everyone if (self._row_of[list(own)] >= 0).all() else self.matrix.rows.tolist()
+        others = everyone if (self._row_of[list(own)] >= 0).all() else self._rows.tolist()
         values = self.means([own], [(at,) for at in others])[0]
         found = [i for i in np.argsort(values, kind="stable") if values[i] >= 0]
         found = [i for i in found if others[i] not in own][:count]
@@ -136,10 +145,6 @@ class Lookup:
             elif name.casefold() not in (found[0].id.casefold(), found[0].name.casefold()):
                 notes.append(f"{name} is {found[0].name}.")
         return notes
-
-    @property
-    def _measure(self) -> str:
-        return str(self.matrix.settings["measure"])
 
     def _square(
         self, what: str, names: list[str], values: np.ndarray, notes: list[str]

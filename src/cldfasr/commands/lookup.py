@@ -21,24 +21,27 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.distances import Distances
+    from cldfasr.api.lookup import Lookup
+    from cldfasr.output.matrices import read_for_lookup
     from cldfasr.terminal import printable
 
     if hasattr(args, "groups") == bool(args.languages):
         raise InputError("Give either some languages or --groups.")
-    distances = Distances.read(args.result)
-    names = distances.lookup.split(args.languages)
-    for name, count in [("nearest", 1), ("why", 2)]:
+    lookup = Lookup(args.result, *read_for_lookup(args.result))
+    names = lookup.split(args.languages)
+    for name, count, needs in [("nearest", 1, "one language"), ("why", 2, "two languages")]:
         if hasattr(args, name) and len(names) != count:
-            raise InputError(f"--{name} takes {count} of the languages, not {len(names)}.")
+            raise InputError(f"--{name} takes {needs}, not {len(names)}.")
     if hasattr(args, "groups"):
-        table = distances.between_groups(args.groups)
+        table = lookup.groups(args.groups)
     elif hasattr(args, "why"):
-        table = distances.explain(*names)
+        from cldfasr.api.distances import Distances  # Only this needs the words.
+
+        table = Distances.read(args.result).explain(*names)
     elif len(names) == 1:
-        table = distances.nearest(names[0], getattr(args, "nearest", 10))
+        table = lookup.nearest(names[0], getattr(args, "nearest", 10))
     else:
-        table = distances.table(names)
+        table = lookup.table(names)
     if hasattr(args, "csv"):
         print(table.to_csv(), end="")
         for note in table.notes:

@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from cldfasr.distances.matrix import PLACES, Matrix
 from cldfasr.errors import InputError
+from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import CREDITS, load_lexicon
+from cldfasr.lexicon.model import Language
 from cldfasr.output.cldf import (
     FORMAT_VERSION,
     METADATA,
@@ -91,13 +93,17 @@ def stored_run(source: object) -> tuple[Path, dict[str, Any]] | None:
         return None  # whatever else it is, the readers of wordlists will say
 
 
-def read_matrix(source: str | Path) -> Matrix:
+def _checked_run(source: str | Path) -> tuple[Path, dict[str, Any]]:
     stored = stored_run(source)
     if stored is None:
         raise InputError(f"{source} holds no distances. Give the output folder of asr.distances.")
-    path, run = stored
-    if run["format"] > FORMAT_VERSION:
+    if stored[1]["format"] > FORMAT_VERSION:
         raise InputError(f"{source} was written by a later release. Upgrade cldfasr.")
+    return stored
+
+
+def read_matrix(source: str | Path) -> Matrix:
+    path, run = _checked_run(source)
     lexicon, entry = load_lexicon(source), run["distances"]
     # Ancestors, which a tree's result lists after the languages, have no forms.
     ids = lexicon.language_ids
@@ -106,20 +112,37 @@ def read_matrix(source: str | Path) -> Matrix:
     credits = json.loads(path.read_bytes())["prov:wasDerivedFrom"][0]
     properties = {key: credits[key] for key in CREDITS if key in credits}
     lexicon = replace(lexicon, origin=replace(lexicon.origin, properties=properties))
-    column_of = {id: column for column, id in enumerate(lexicon.language_ids)}
+    return Matrix(lexicon, *_values(path, entry, lexicon.language_ids), entry["settings"])
+
+
+def read_for_lookup(source: str | Path) -> tuple[list[Language], np.ndarray, np.ndarray, str]:
+    """The languages, values, rows and measure. No words are read, and a large matrix is mapped."""
+    path, run = _checked_run(source)
+    table, entry = read_typed(path.with_name("languages.csv"), [["ID"]], "ID"), run["distances"]
+    is_ancestor = table.flags("Is_Reconstructed") & (run["command"] == "asr.tree")
+    languages = [x for x, skip in zip(read_languages(table), is_ancestor, strict=True) if not skip]
+    values, rows = _values(path, entry, [language.id for language in languages], "r")
+    return languages, values, rows, entry["settings"]["measure"]
+
+
+def _values(
+    path: Path, entry: dict[str, Any], ids: Sequence[str], mapping: Literal["r"] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The matrix, and the language of each of its rows."""
+    column_of, source = {id: column for column, id in enumerate(ids)}, path.parent
     if len(column_of) != entry["languages"] or set(entry.get("rows", ())) - set(column_of):
         raise InputError(f"The languages in {source} were changed. Compute the distances again.")
     rows = np.array([column_of[id] for id in entry.get("rows", column_of)])
     if entry["file"] == _BINARY:
-        values = _from_binary(path.with_name(_BINARY), (len(rows), len(column_of)))
+        values = _from_binary(path.with_name(_BINARY), (len(rows), len(column_of)), mapping)
     else:
         values = _from_table(path.with_name(_TABLE), column_of, rows)
-    return Matrix(lexicon, values, rows, entry["settings"])
+    return values, rows
 
 
-def _from_binary(path: Path, shape: tuple[int, int]) -> np.ndarray:
+def _from_binary(path: Path, shape: tuple[int, int], mapping: Literal["r"] | None) -> np.ndarray:
     try:
-        values = np.load(path)
+        values = np.load(path, mapping)
     except (OSError, ValueError, EOFError) as error:
         raise InputError(f"Cannot read {path}: {error}. Compute the distances again.") from None
     if values.shape != shape or values.dtype != np.float32:

@@ -147,7 +147,9 @@ class HistoryView(View):
         file, stored = "states.csv", self._stored
         scores = stored.numbers(file, "Probability" if self.is_probability else "Score")
         flags = stored.flags(file, "Selected"), stored.flags(file, "Present")
-        return States(self._nodes(file), self._classes(file), np.nan_to_num(scores), *flags)
+        states = States(self._nodes(file), self._classes(file), np.nan_to_num(scores), *flags)
+        order = np.argsort(-states.node, kind="stable")  # in case the file was sorted otherwise
+        return States(*(column[order] for column in states))
 
     def _attested(self, words: Words) -> np.ndarray:
         return self.tree.is_tip[words.node] & (words.of_class != UNCODED)

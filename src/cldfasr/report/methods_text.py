@@ -80,12 +80,14 @@ def _reconstruction(view: View, used: str) -> list[str]:
     run = view.run
     how = _RECONSTRUCTIONS.get(run["method"], "{method}").format_map(run)
     trees = "one tree" if run["trees"] == 1 else f"a sample of {run['trees']:,} trees"
-    given = " and ".join(source["dc:identifier"] for source in view.sources[1:])
+    given = " and ".join(f"‘{source['dc:identifier']}’" for source in view.sources[1:])
     sentences = [
         f"We reconstructed the cognate classes of the ancestors (Jäger & List 2018) of {used} "
         f"with {how}.",
-        f"The analysis ran on {trees}, {f'from {given}' if given else 'inferred from the data'}.",
+        f"The analysis ran on {trees}, {f'given as {given}' if given else 'inferred from the data'}.",
     ]
+    if detection := run.get("cognates"):
+        sentences.append(f"Cognate sets were detected automatically ({detection}).")
     if parameters := _listed(run["parameters"]):
         sentences.append(f"The parameters were: {parameters}.")
     if scores := run.get("evaluation"):
@@ -103,13 +105,17 @@ def _tree(run: dict[str, Any], used: str) -> list[str]:
     measure = _MEASURES.get(settings["measure"], settings["measure"])
     if "pmi" in settings:
         measure += ", as published" if settings["pmi"] == "published" else ", trained anew"
-    rooted = {"variance": "where the distances to the tips vary least", "midpoint": "at the middle"}
+    rooted = {
+        "variance": "where the distances to the tips vary least",
+        "midpoint": "at its midpoint",
+    }
     root = (
         "on the outgroup" if "outgroup" in options else rooted[options.get("rooting", "variance")]
     )
+    joining = _JOININGS.get(run["method"], f"the method {run['method']}")
     sentences = [
         f"We inferred a tree of {used}. Distances were measured by {measure}.",
-        f"The tree was built by {_JOININGS.get(run['method'], run['method'])}, and rooted {root}.",
+        f"The tree was built by {joining}, and rooted {root}.",
     ]
     if count := options.get("bootstrap"):
         sentences.append(f"Support values are from {count:,} resamplings of the concepts.")

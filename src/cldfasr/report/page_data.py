@@ -88,7 +88,7 @@ def _concept(story: Story, tree: Tree) -> dict[str, Any]:
         "words": {"node": words.node.tolist(), "class": words.of_class.tolist(), "text": texts},
         "loans": np.flatnonzero(words.loan).tolist(),
         "states": {
-            # The rows of a node stand together, from the best down.
+            # The rows of a node stand together, from the root down.
             "rows": np.bincount(states.node, minlength=len(tree))[::-1].tolist(),
             "class": states.of_class.tolist(),
             "thousandths": np.rint(1000 * states.score).astype(int).tolist(),

@@ -8,12 +8,16 @@ let lastConcept = codedConcepts[0];
 function pieShares(states) {
   const shown = data.isProbability ? states : states.filter((state) => state.isSelected);
   const weights = shown.map((state) => (data.isProbability ? state.score : 1));
-  const total = Math.max(1, weights.reduce((sum, weight) => sum + weight, 0));
+  const total = Math.max(
+    1,
+    weights.reduce((sum, weight) => sum + weight, 0),
+  );
   return shown.map((state, index) => [state.k, weights[index] / total]);
 }
 
 function pie(shares, colour) {
-  const point = (turn) => `${PIE * Math.sin(2 * Math.PI * turn)} ${-PIE * Math.cos(2 * Math.PI * turn)}`;
+  const point = (turn) =>
+    `${PIE * Math.sin(2 * Math.PI * turn)} ${-PIE * Math.cos(2 * Math.PI * turn)}`;
   let start = 0;
   const slices = shares.map(([k, share]) => {
     const arc = `A${PIE} ${PIE} 0 ${share > 0.5 ? 1 : 0} 1 ${point(start + Math.min(share, 0.9999))}`;
@@ -21,7 +25,11 @@ function pie(shares, colour) {
     start += share;
     return svg("path", { d, fill: colour(k) });
   });
-  return [svg("circle", { r: PIE, fill: "#fff" }), slices, svg("circle", { r: PIE, fill: "none", stroke: "#333" })];
+  return [
+    svg("circle", { r: PIE, fill: "#fff" }),
+    slices,
+    svg("circle", { r: PIE, fill: "none", stroke: "#333" }),
+  ];
 }
 
 // Gains stand above the branch and losses below it, each in one mark that the classes share.
@@ -29,19 +37,31 @@ function eventMarks(concept, events, node, colour) {
   return [1, 0].map((isGain) => {
     const own = events.filter((event) => event.isGain === isGain);
     const [left, tip] = [isTip(node) ? -8 : -PIE - 7, isGain ? -9 : 9];
-    const title = own.map(({ k }) => `${isGain ? "Gained" : "Lost"}: ${concept.labels[k]} [${concept.sets[k]}]`);
+    const title = own.map(
+      ({ k }) => `${isGain ? "Gained" : "Lost"}: ${concept.labels[k]} [${concept.sets[k]}]`,
+    );
     const triangle = ({ k }, index) => {
       const d = `M${left - 3.5 * index} ${tip / 6}h7.5L${left + 3.75 - 3.5 * index} ${tip}z`;
       return svg("path", { d, fill: colour(k), stroke: "#333", "stroke-width": 0.5 });
     };
-    return own.length > 0 && svg("g", { class: isGain ? "gain" : "loss" }, svg("title", {}, title.join("\n")), own.slice(0, 3).map(triangle).reverse());
+    return (
+      own.length > 0 &&
+      svg(
+        "g",
+        { class: isGain ? "gain" : "loss" },
+        svg("title", {}, title.join("\n")),
+        own.slice(0, 3).map(triangle).reverse(),
+      )
+    );
   });
 }
 
 function tipWords(concept, node, colour) {
   const words = wordsWhere(concept, (v) => v === node);
   const text = (word) => word.text + (concept.loans.includes(word.row) ? " (loan)" : "");
-  return words.length ? words.map((word) => chip(concept, word.k, text(word), colour(word.k))) : html("small", {}, "no word");
+  return words.length
+    ? words.map((word) => chip(concept, word.k, text(word), colour(word.k)))
+    : html("small", {}, "no word");
 }
 
 // The commonest classes of a folded clade, with the number of languages that have each.
@@ -50,7 +70,10 @@ function cladeWords(concept, node, colour, focus) {
   const counts = tally(new Map(words.map((word) => [`${word.node} ${word.k}`, word.k])).values());
   const shown = counts.filter(([k], index) => index < 3 || k === focus);
   return [
-    shown.map(([k, count]) => [html("small", {}, `${count}× `), chip(concept, k, reflexesBelow(concept, k, node)[0][0], colour(k))]),
+    shown.map(([k, count]) => [
+      html("small", {}, `${count}× `),
+      chip(concept, k, reflexesBelow(concept, k, node)[0][0], colour(k)),
+    ]),
     counts.length > shown.length && html("small", {}, `+${counts.length - shown.length}`),
   ];
 }
@@ -58,23 +81,37 @@ function cladeWords(concept, node, colour, focus) {
 function conceptDrawing(concept, focus) {
   // A chosen class keeps its colour, or gets one, and the others turn grey.
   const chosen = data.colours.classes[focus] ?? data.colours.link;
-  const colour = (k) => (focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other);
+  const colour = (k) =>
+    focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other;
   const events = eventsOf(concept);
   const line = ({ k, score }) => `${concept.labels[k]} [${concept.sets[k]}] ${scoreText(score)}`;
   return new TreeDrawing(openedForConcepts, {
     step: 24,
     span: tips.length > tree.mostRows ? 40 : 320,
-    detail: (node) => (isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus)),
-    mark: (node) => [pie(pieShares(statesAt(concept, node)), colour), statesAt(concept, node).slice(0, 8).map(line)],
-    events: (node) => eventMarks(concept, events.filter((event) => event.node === node), node, colour),
+    detail: (node) =>
+      isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus),
+    mark: (node) => [
+      pie(pieShares(statesAt(concept, node)), colour),
+      statesAt(concept, node).slice(0, 8).map(line),
+    ],
+    events: (node) =>
+      eventMarks(
+        concept,
+        events.filter((event) => event.node === node),
+        node,
+        colour,
+      ),
   });
 }
 
 function classLegend(concept, focus) {
   const buttons = concept.sets.map((_, k) => {
     const element = chip(concept, k, concept.labels[k], colourOf(k), "button");
-    const onclick = () => (location.hash = `concept/${concept.number}${k === focus ? "" : `/${k}`}`);
-    return filled(element, { onclick, "aria-pressed": k === focus }, [html("small", {}, ` (${concept.sizes[k]})`)]);
+    const onclick = () =>
+      (location.hash = `concept/${concept.number}${k === focus ? "" : `/${k}`}`);
+    return filled(element, { onclick, "aria-pressed": k === focus }, [
+      html("small", {}, ` (${concept.sizes[k]})`),
+    ]);
   });
   const isShown = (_, k) => k < data.colours.classes.length || k === focus;
   const rest = buttons.length - buttons.filter(isShown).length;
@@ -92,7 +129,9 @@ function renderConcept(number, k) {
   return [
     controls(menu("Concept", "concept", options, concept.number), drawing.controls()),
     classLegend(concept, focus),
-    note(`Pies show ${pies}; ▲ is a gain and ▼ a loss. Click an ancestor to fold or unfold it, or a class to follow it. Short branches are drawn longer.`),
+    note(
+      `Pies show ${pies}; ▲ is a gain and ▼ a loss. Click an ancestor to fold or unfold it, or a class to follow it. Short branches are drawn longer.`,
+    ),
     drawing.element,
     concept.sets.length > 0 && reflexesOf(concept, focus ?? 0),
   ];

@@ -1,15 +1,22 @@
 // A distance tree, folded into its families, and how well it recovers them.
 
-const familyAt = new Map(data.families.filter((family) => family.isDrawn).map((family) => [family.node, family]));
+const familyAt = new Map(
+  data.families.filter((family) => family.isDrawn).map((family) => [family.node, family]),
+);
 const openedForFamilies = new Set(tree.opened);
 
 // Of a language, its family and codes. Of a clade, its fit or the families in it.
 function describe(node) {
-  if (isTip(node)) return [data.families[data.familyOf[node]]?.name, ...data.codes[node]].filter(Boolean).join(" · ");
+  if (isTip(node))
+    return [data.families[data.familyOf[node]]?.name, ...data.codes[node]]
+      .filter(Boolean)
+      .join(" · ");
   const family = familyAt.get(node);
   if (family) return `F ${family.f.toFixed(2)}; the family has ${whole(family.size)}`;
   const counts = tally(data.familyOf.slice(tree.first[node], node).filter((number) => number >= 0));
-  const named = counts.slice(0, 2).map(([number, count]) => `${data.families[number].name} ${whole(count)}`);
+  const named = counts
+    .slice(0, 2)
+    .map(([number, count]) => `${data.families[number].name} ${whole(count)}`);
   return named.join(", ") + (counts.length > 2 ? ", …" : "");
 }
 
@@ -18,7 +25,9 @@ function familyMark(node) {
   const support = tree.support[node];
   const shape = [
     svg("circle", { r: family ? 4.5 : 2, fill: family?.colour ?? "#555" }),
-    support !== null && node !== root && svg("text", { x: -3, y: -4, "text-anchor": "end" }, Math.round(100 * support)),
+    support !== null &&
+      node !== root &&
+      svg("text", { x: -3, y: -4, "text-anchor": "end" }, Math.round(100 * support)),
   ];
   return [shape, family ? [`${family.name}: ${describe(node)}`] : []];
 }
@@ -34,7 +43,7 @@ function fitLegend() {
 function renderTree(node) {
   const hasSupport = tree.support.some((support) => support !== null);
   const drawing = new TreeDrawing(openedForFamilies, {
-    step: hasSupport ? 18 : 6,
+    step: hasSupport ? 23 : 6,
     span: 420,
     toScale: true,
     name: (v) => familyAt.get(v)?.name,
@@ -57,14 +66,20 @@ function renderTree(node) {
 
 function renderFamilies() {
   const columns = [
-    { title: "Family", value: (family) => family.name, cell: (family) => link("tree", family.node, family.name) },
+    {
+      title: "Family",
+      value: (family) => family.name,
+      cell: (family) => link("tree", family.node, family.name),
+    },
     numberColumn("Languages", (family) => family.size),
     { title: "F", value: (family) => family.f, cell: (family) => bar(family.f), isNumber: true },
     numberColumn("Precision", (family) => family.precision, 3),
     numberColumn("Recall", (family) => family.recall, 3),
   ];
   return [
-    note(`Each family of ${data.classifiedBy} against the clade that fits it best, on either side of any branch.`),
+    note(
+      `Each family of ${data.classifiedBy} against the clade that fits it best, on either side of any branch.`,
+    ),
     table(columns, data.families, { search: "Search families" }),
   ];
 }

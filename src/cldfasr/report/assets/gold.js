@@ -4,7 +4,8 @@ const NO_CAUSE = "none shown";
 const CAUSES = {
   "one branch only": "One daughter of the ancestor attests the class, and no other language.",
   "several origins": "The class arises more than once on the tree.",
-  compound: "A missed word survives inside words of another class, or a proposed one is built on another.",
+  compound:
+    "A missed word survives inside words of another class, or a proposed one is built on another.",
   "flagged loan": "The data mark a form of the class as a loan.",
   tie: "Another selected class has the same score.",
   "synonym in the gold": "The gold language has several classes for the concept.",
@@ -12,13 +13,19 @@ const CAUSES = {
 };
 
 function scoreTable({ baseline, ...own }) {
-  const rows = [{ name: data.method, ...own }, ...(baseline ? [{ name: "frequency baseline", ...baseline }] : [])];
+  const rows = [
+    { name: data.method, ...own },
+    ...(baseline ? [{ name: "frequency baseline", ...baseline }] : []),
+  ];
   const columns = [
     { title: "Method", value: (row) => row.name },
     numberColumn("Precision", (row) => row.precision, 3),
     numberColumn("Recall", (row) => row.recall, 3),
     numberColumn("F", (row) => row.f_score, 3),
-    { title: "95% interval of F", value: (row) => row.f_interval.map((x) => x.toFixed(3)).join("–") },
+    {
+      title: "95% interval of F",
+      value: (row) => row.f_interval.map((x) => x.toFixed(3)).join("–"),
+    },
   ];
   return table(columns, rows);
 }
@@ -28,13 +35,21 @@ function errorRows({ errors, node }) {
   const rows = errors.map((error) => {
     const [concept, k] = classes[error.class];
     const score = statesAt(concept, node).find((state) => state.k === k)?.score;
-    return { concept, k, score, kind: error.kind, word: wordAt(concept, k, node), causes: error.causes.length ? error.causes : [NO_CAUSE] };
+    return {
+      concept,
+      k,
+      score,
+      kind: error.kind,
+      word: wordAt(concept, k, node),
+      causes: error.causes.length ? error.causes : [NO_CAUSE],
+    };
   });
   return rows.sort((a, b) => order.indexOf(a.causes[0]) - order.indexOf(b.causes[0]));
 }
 
 function errorTables(rows) {
-  const count = (kind) => (cause) => rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
+  const count = (kind) => (cause) =>
+    rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
   const byCause = [
     { title: "Cause", value: (cause) => cause },
     numberColumn("Misses", count("miss")),

@@ -12,9 +12,19 @@ function renderHeatMap() {
     const share = (value - least) / (most - least || 1);
     const [x, y] = [margin + j * side, margin + i * side];
     const title = svg("title", {}, `${tree.name[order[i]]} – ${tree.name[order[j]]}: ${value}`);
-    const number = { x: x + side / 2, y: y + 18, "text-anchor": "middle", fill: share < 0.35 ? "#fff" : "#000" };
-    return svg("g", {}, title, svg("rect", { x, y, width: side, height: side, fill: shade(share) }),
-      side > 20 && svg("text", number, value.toFixed(2).replace(/^0/, "")));
+    const number = {
+      x: x + side / 2,
+      y: y + 18,
+      "text-anchor": "middle",
+      fill: share < 0.35 ? "#fff" : "#000",
+    };
+    return svg(
+      "g",
+      {},
+      title,
+      svg("rect", { x, y, width: side, height: side, fill: shade(share) }),
+      side > 20 && svg("text", number, value.toFixed(2).replace(/^0/, "")),
+    );
   };
   const labels = names.map((name, index) => {
     const middle = margin + (index + 0.5) * side + 4;
@@ -24,11 +34,20 @@ function renderHeatMap() {
     ];
   });
   const size = margin + side * order.length;
-  const cells = values.map((row, i) => row.map((value, j) => i !== j && value !== null && cell(value, i, j)));
-  const scale = html("span", { class: "scale", style: `background: linear-gradient(to right, ${[0, 0.5, 1].map(shade)})` });
+  const cells = values.map((row, i) =>
+    row.map((value, j) => i !== j && value !== null && cell(value, i, j)),
+  );
+  const scale = html("span", {
+    class: "scale",
+    style: `background: linear-gradient(to right, ${[0, 0.5, 1].map(shade)})`,
+  });
   return [
     note(`Close ${least.toFixed(2)}`, scale, `${most.toFixed(2)} distant`),
-    html("div", { class: "scroll" }, svg("svg", { class: "heatmap", width: size, height: size }, labels, cells)),
+    html(
+      "div",
+      { class: "scroll" },
+      svg("svg", { class: "heatmap", width: size, height: size }, labels, cells),
+    ),
   ];
 }
 

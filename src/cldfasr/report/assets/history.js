@@ -16,7 +16,12 @@ function statesAt(concept, node) {
   concept.starts ??= rows.map((count) => (total += count) - count);
   return range(rows[root - node])
     .map((offset) => concept.starts[root - node] + offset)
-    .map((row) => ({ k: concept.states.class[row], score: thousandths[row] / 1000, isSelected: selected[row] }));
+    .map((row) => ({
+      k: concept.states.class[row],
+      score: thousandths[row] / 1000,
+      isSelected: selected[row],
+    }))
+    .sort((a, b) => b.isSelected - a.isSelected || b.score - a.score);
 }
 
 // Those of the words for which `test(node, class)` holds.
@@ -24,14 +29,19 @@ function wordsWhere(concept, test) {
   const { node, text, class: k } = concept.words;
   const found = [];
   for (let row = 0; row < node.length; row++) {
-    if (test(node[row], k[row])) found.push({ row, node: node[row], k: k[row], text: concept.texts[text[row]] });
+    if (test(node[row], k[row]))
+      found.push({ row, node: node[row], k: k[row], text: concept.texts[text[row]] });
   }
   return found;
 }
 
 // The class's forms in the languages below a node, commonest first.
 const reflexesBelow = (concept, k, ancestor) =>
-  tally(wordsWhere(concept, (v, own) => own === k && isTip(v) && isBelow(v, ancestor)).map((word) => word.text));
+  tally(
+    wordsWhere(concept, (v, own) => own === k && isTip(v) && isBelow(v, ancestor)).map(
+      (word) => word.text,
+    ),
+  );
 
 // The node's own word for a class, or else the commonest below it.
 const wordAt = (concept, k, node) =>
@@ -48,12 +58,19 @@ const colourOf = (k) => data.colours.classes[k] ?? data.colours.other;
 const scoreText = (score) => (data.isProbability ? score.toFixed(2) : String(score));
 
 function chip(concept, k, text, colour = colourOf(k), tag = "span") {
-  if (k === UNCODED) return html("span", { class: "chip note", title: `${text}: not coded` }, shortened(text));
+  if (k === UNCODED)
+    return html("span", { class: "chip note", title: `${text}: not coded` }, shortened(text));
   const style = `background: ${colour}; color: ${data.colours.dark.includes(colour) ? "#fff" : "#000"}`;
   // Sets often repeat their concept's ID, as in hand-12.
   const set = concept.sets[k].replace(`${concept.id}-`, "");
   const title = `${text}: class ${concept.sets[k]}`;
-  return html(tag, { class: "chip", style, title }, shortened(text), " ", html("small", {}, shortened(set, 16)));
+  return html(
+    tag,
+    { class: "chip", style, title },
+    shortened(text),
+    " ",
+    html("small", {}, shortened(set, 16)),
+  );
 }
 
 // Columns for rows that have a `concept` and a class `k`.
@@ -66,15 +83,22 @@ const conceptColumn = {
 const classColumn = (title) => ({
   title,
   value: (row) => `${row.word ?? row.concept.labels[row.k]} ${row.concept.sets[row.k]}`,
-  cell: ({ concept, k, word }) => link("concept", `${concept.number}/${k}`, chip(concept, k, word ?? concept.labels[k])),
+  cell: ({ concept, k, word }) =>
+    link("concept", `${concept.number}/${k}`, chip(concept, k, word ?? concept.labels[k])),
 });
 
 // From the root down, in the order of the drawing.
 function nodeMenu(label, view, current, test) {
   const { ends, inner } = placed(new Set(ancestors));
-  const text = (node) => (isTip(node) ? tree.name[node] : `${tree.name[node]} (${tree.size[node]})`);
+  const text = (node) =>
+    isTip(node) ? tree.name[node] : `${tree.name[node]} (${tree.size[node]})`;
   const largestFirst = inner.sort((a, b) => tree.size[b] - tree.size[a]);
-  return menu(label, view, [...largestFirst, ...ends].filter(test).map((node) => [node, text(node)]), current);
+  return menu(
+    label,
+    view,
+    [...largestFirst, ...ends].filter(test).map((node) => [node, text(node)]),
+    current,
+  );
 }
 
 const branchLink = (node) => link("branches", node, tree.label[node]);

@@ -2,7 +2,11 @@
 
 function renderMethods() {
   const { text, references, notes } = data.methods;
-  const prose = html("div", { class: "prose", id: "methods" }, [text, ...references].map((line) => html("p", {}, line)));
+  const prose = html(
+    "div",
+    { class: "prose", id: "methods" },
+    [text, ...references].map((line) => html("p", {}, line)),
+  );
   function copy(event) {
     getSelection().selectAllChildren(prose);
     event.target.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
@@ -10,6 +14,9 @@ function renderMethods() {
   return [
     prose,
     button("Copy text and references", copy),
-    notes.length > 0 && [heading("What the run left out or decided"), notes.map((line) => note(line))],
+    notes.length > 0 && [
+      heading("What the run left out or decided"),
+      notes.map((line) => note(line)),
+    ],
   ];
 }

@@ -7,8 +7,13 @@ function renderOrigins() {
     if (!origins.has(number)) origins.set(number, { concept, k, nodes: [] });
     origins.get(number).nodes.push(data.origins.node[row]);
   });
-  const rows = [...origins.values()].filter((row) => row.nodes.length > 1).sort((a, b) => b.nodes.length - a.nodes.length);
-  const place = (node, index) => [index ? ", " : "", node === root ? tree.name[root] : branchLink(node)];
+  const rows = [...origins.values()]
+    .filter((row) => row.nodes.length > 1)
+    .sort((a, b) => b.nodes.length - a.nodes.length);
+  const place = (node, index) => [
+    index ? ", " : "",
+    node === root ? tree.name[root] : branchLink(node),
+  ];
   const columns = [
     conceptColumn,
     classColumn("Word and class"),
@@ -17,11 +22,16 @@ function renderOrigins() {
     {
       title: "Arose in",
       value: (row) => row.nodes.map((node) => tree.label[node]).join(", "),
-      cell: ({ nodes }) => [nodes.slice(0, 5).map(place), nodes.length > 5 && ` and ${nodes.length - 5} more`],
+      cell: ({ nodes }) => [
+        nodes.slice(0, 5).map(place),
+        nodes.length > 5 && ` and ${nodes.length - 5} more`,
+      ],
     },
   ];
   return [
-    note(`Classes with several origins (${whole(rows.length)}) are candidates for borrowing or for parallel semantic shift. A wrong tree gives them too.`),
+    note(
+      `Classes with several origins (${whole(rows.length)}) are candidates for borrowing or for parallel semantic shift. A wrong tree gives them too.`,
+    ),
     table(columns, rows, { search: "Search concepts and languages" }),
   ];
 }
@@ -30,34 +40,71 @@ const linkName = ([one, other]) => `${tree.label[one]} – ${tree.label[other]}`
 
 // Curves bend to the left, away from the names. Links into a folded clade are not drawn.
 function linkCurves(links, point, shown) {
-  return links.filter(([one, other]) => shown.has(one) && shown.has(other)).map((each) => {
-    const [[x1, y1], [x2, y2]] = [point(each[0]), point(each[1])];
-    const bend = Math.max(4, (x1 + x2) / 2 - 30 - Math.abs(y1 - y2) * 0.7);
-    const width = 0.5 + (6 * each[2].length) / links[0][2].length;
-    const attributes = { class: "link", d: `M${x1} ${y1}Q${bend} ${(y1 + y2) / 2} ${x2} ${y2}`, stroke: data.colours.link, "stroke-width": width };
-    const ends = [[x1, y1], [x2, y2]].map(([cx, cy]) => svg("circle", { cx, cy, r: 3.5, fill: data.colours.link }));
-    return [svg("path", attributes, svg("title", {}, `${linkName(each)}: ${each[2].length} classes`)), ends];
-  });
+  return links
+    .filter(([one, other]) => shown.has(one) && shown.has(other))
+    .map((each) => {
+      const [[x1, y1], [x2, y2]] = [point(each[0]), point(each[1])];
+      const bend = Math.max(4, (x1 + x2) / 2 - 30 - Math.abs(y1 - y2) * 0.7);
+      const width = 0.5 + (6 * each[2].length) / links[0][2].length;
+      const attributes = {
+        class: "link",
+        d: `M${x1} ${y1}Q${bend} ${(y1 + y2) / 2} ${x2} ${y2}`,
+        stroke: data.colours.link,
+        "stroke-width": width,
+      };
+      const ends = [
+        [x1, y1],
+        [x2, y2],
+      ].map(([cx, cy]) => svg("circle", { cx, cy, r: 3.5, fill: data.colours.link }));
+      return [
+        svg("path", attributes, svg("title", {}, `${linkName(each)}: ${each[2].length} classes`)),
+        ends,
+      ];
+    });
 }
 
 function renderNetwork(count) {
-  if (!data.links.length) return note("No class has several origins, so there are no lateral links.");
+  if (!data.links.length)
+    return note("No class has several origins, so there are no lateral links.");
   const choices = [5, 10, 20, 50, 100, 200];
   if (!choices.includes(count)) count = tips.length > tree.mostRows ? 10 : 20;
   const links = data.links.slice(0, count);
   const opened = new Set(tips.length > tree.mostRows ? [] : ancestors);
   for (const [one, other] of links) [one, other].forEach((node) => openTo(node, opened));
-  const drawing = new TreeDrawing(opened, { step: 12, span: 380, overlay: (point, shown) => linkCurves(links, point, shown) });
+  const drawing = new TreeDrawing(opened, {
+    step: 12,
+    span: 380,
+    overlay: (point, shown) => linkCurves(links, point, shown),
+  });
   const words = (numbers) => numbers.map((number) => classes[number]);
-  const word = ([concept, k], index) => [index ? ", " : "", link("concept", `${concept.number}/${k}`, `${concept.labels[k]} ‘${concept.name}’`)];
+  const word = ([concept, k], index) => [
+    index ? ", " : "",
+    link("concept", `${concept.number}/${k}`, `${concept.labels[k]} ‘${concept.name}’`),
+  ];
   const columns = [
     { title: "Link", value: linkName },
     numberColumn("Classes", (each) => each[2].length),
-    { title: "Words", value: (each) => words(each[2]).map(([concept]) => concept.name).join(" "), cell: (each) => words(each[2]).map(word) },
+    {
+      title: "Words",
+      value: (each) =>
+        words(each[2])
+          .map(([concept]) => concept.name)
+          .join(" "),
+      cell: (each) => words(each[2]).map(word),
+    },
   ];
   return [
-    controls(menu("Heaviest links", "network", choices.map((n) => [n, String(n)]), count)),
-    note("A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction."),
+    controls(
+      menu(
+        "Heaviest links",
+        "network",
+        choices.map((n) => [n, String(n)]),
+        count,
+      ),
+    ),
+    note(
+      "A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction.",
+    ),
     drawing.element,
     table(columns, links),
   ];

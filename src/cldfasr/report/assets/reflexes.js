@@ -8,8 +8,13 @@ function speakers(nodes) {
 
 function alignmentTable(rows) {
   const sound = (text) => html("td", { class: text === "-" ? "sound gap" : "sound" }, text);
-  const lines = rows.map(([segments, nodes]) => html("tr", {}, segments.map(sound), html("td", {}, speakers(nodes))));
-  return [note("The commonest transcriptions, aligned by LingPy:"), html("table", { class: "alignment" }, lines)];
+  const lines = rows.map(([segments, nodes]) =>
+    html("tr", {}, segments.map(sound), html("td", {}, speakers(nodes))),
+  );
+  return [
+    note("The commonest transcriptions, aligned by LingPy:"),
+    html("table", { class: "alignment" }, lines),
+  ];
 }
 
 function reflexesOf(concept, k) {
@@ -20,8 +25,16 @@ function reflexesOf(concept, k) {
   }));
   const columns = [
     { title: "Form", value: (row) => row.text },
-    { title: "Languages", value: (row) => tree.name[row.nodes[0]], cell: (row) => speakers(row.nodes) },
+    {
+      title: "Languages",
+      value: (row) => tree.name[row.nodes[0]],
+      cell: (row) => speakers(row.nodes),
+    },
   ];
   const aligned = data.alignments[classes.findIndex(([own]) => own === concept) + k];
-  return [heading(["Reflexes of ", chip(concept, k, concept.labels[k])]), aligned && alignmentTable(aligned), table(columns, rows)];
+  return [
+    heading(["Reflexes of ", chip(concept, k, concept.labels[k])]),
+    aligned && alignmentTable(aligned),
+    table(columns, rows),
+  ];
 }

@@ -5,14 +5,25 @@ views.push({ id: "methods", title: "Methods", render: renderMethods });
 function show() {
   const [id, ...numbers] = location.hash.slice(1).split("/");
   const current = views.find((view) => view.id === id) ?? views[0];
-  const tab = (view) => html("a", { href: `#${view.id}`, "aria-current": view === current ? "page" : null }, view.title);
+  const tab = (view) =>
+    html(
+      "a",
+      { href: `#${view.id}`, "aria-current": view === current ? "page" : null },
+      view.title,
+    );
   refill(document.querySelector("nav"), views.map(tab));
   scrollTo(0, 0);
   refill(document.querySelector("main"), current.render(...numbers.map(Number)));
   document.body.dataset.shown = location.hash;
 }
 
-const sizes = [counted(tips.length, "language"), data.concepts && counted(data.concepts.length, "concept")];
-refill(document.getElementById("summary"), [...sizes.filter(Boolean), `method ${data.method}`].join(" · "));
+const sizes = [
+  counted(tips.length, "language"),
+  data.concepts && counted(data.concepts.length, "concept"),
+];
+refill(
+  document.getElementById("summary"),
+  [...sizes.filter(Boolean), `method ${data.method}`].join(" · "),
+);
 addEventListener("hashchange", show);
 show();

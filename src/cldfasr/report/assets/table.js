@@ -11,14 +11,28 @@ function table(columns, rows, { search = null, tools = [] } = {}) {
   const kind = (column) => (column.isNumber ? "number" : null);
   const isFound = (row) =>
     columns.some((column) => !column.isNumber && searchKey(column.value(row)).includes(query));
-  const cell = (column, row) => html("td", { class: kind(column) }, (column.cell ?? column.value)(row));
+  const cell = (column, row) =>
+    html("td", { class: kind(column) }, (column.cell ?? column.value)(row));
 
   function draw() {
     const found = query ? order.filter(isFound) : order;
-    refill(body, found.slice(0, limit).map((row) => html("tr", {}, columns.map((c) => cell(c, row)))));
+    refill(
+      body,
+      found.slice(0, limit).map((row) =>
+        html(
+          "tr",
+          {},
+          columns.map((c) => cell(c, row)),
+        ),
+      ),
+    );
     const showMore = () => draw((limit += 3 * PAGE_OF_ROWS));
     const rest = found.length - limit;
-    refill(more, !found.length && note("None."), rest > 0 && button(`More (${whole(rest)} left)`, showMore));
+    refill(
+      more,
+      !found.length && note("None."),
+      rest > 0 && button(`More (${whole(rest)} left)`, showMore),
+    );
   }
 
   // Numbers start from the highest, and text from A.
@@ -27,13 +41,19 @@ function table(columns, rows, { search = null, tools = [] } = {}) {
     const rises = before ? before === "descending" : !column.isNumber;
     for (const other of headers) other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", rises ? "ascending" : "descending");
-    const compare = column.isNumber ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
+    const compare = column.isNumber
+      ? (a, b) => a - b
+      : new Intl.Collator("en", { numeric: true }).compare;
     order = [...rows].sort((a, b) => (rises ? 1 : -1) * compare(column.value(a), column.value(b)));
     draw();
   }
 
   const headers = columns.map((column, index) =>
-    html("th", { class: kind(column) }, button(column.title, () => sortBy(column, headers[index]))),
+    html(
+      "th",
+      { class: kind(column) },
+      button(column.title, () => sortBy(column, headers[index])),
+    ),
   );
   draw();
   const box = search && searchBox(search, (text) => draw((query = text)));

@@ -47,14 +47,18 @@ class TreeDrawing {
 
   end(node) {
     if (isTip(node)) return this.x(node);
-    return Math.max(this.x(node) + TRIANGLE, this.style.toScale ? this.x(node, tree.reach[node]) : 0);
+    return Math.max(
+      this.x(node) + TRIANGLE,
+      this.style.toScale ? this.x(node, tree.reach[node]) : 0,
+    );
   }
 
   toggle(node) {
     if (!this.opened.delete(node)) {
       this.opened.add(node);
       // A small clade opens whole, which spares a click for each level.
-      if (tree.size[node] <= 15) ancestors.filter((v) => isBelow(v, node)).forEach((v) => this.opened.add(v));
+      if (tree.size[node] <= 15)
+        ancestors.filter((v) => isBelow(v, node)).forEach((v) => this.opened.add(v));
     }
     this.draw();
   }
@@ -85,11 +89,22 @@ class TreeDrawing {
       svg("path", { class: "leader", d: leaders.join("") }),
       svg("path", { class: "branch", d: branches.join("") }),
       ends.filter((node) => !isTip(node)).map((node) => this.triangle(node, y.get(node))),
-      this.style.overlay?.((node) => [y.has(node) && !this.opened.has(node) ? right : this.x(node), y.get(node)], y),
+      this.style.overlay?.(
+        (node) => [y.has(node) && !this.opened.has(node) ? right : this.x(node), y.get(node)],
+        y,
+      ),
       [...ends, ...inner].map((node) => this.node(node, y.get(node))),
     );
     const style = `grid-auto-rows: ${ROW}px; line-height: ${ROW}px`;
-    refill(this.element, picture, html("div", { class: "rows", style }, ends.map((node) => this.row(node))));
+    refill(
+      this.element,
+      picture,
+      html(
+        "div",
+        { class: "rows", style },
+        ends.map((node) => this.row(node)),
+      ),
+    );
   }
 
   triangle(node, y) {
@@ -123,10 +138,19 @@ class TreeDrawing {
     const toggle = () => this.toggle(node);
     if (!isTip(node)) {
       const onkeydown = (event) => event.key === "Enter" && toggle();
-      Object.assign(attributes, { class: `name folded${marked}`, role: "button", tabindex: 0, onclick: toggle, onkeydown });
+      Object.assign(attributes, {
+        class: `name folded${marked}`,
+        role: "button",
+        tabindex: 0,
+        onclick: toggle,
+        onkeydown,
+      });
     }
     const size = !isTip(node) && html("small", {}, `${whole(tree.size[node])} × `);
-    return [html("div", attributes, size, text), html("div", { class: marked }, this.style.detail?.(node))];
+    return [
+      html("div", attributes, size, text),
+      html("div", { class: marked }, this.style.detail?.(node)),
+    ];
   }
 
   // A search box with its matches, and buttons to fold and unfold.
@@ -138,11 +162,22 @@ class TreeDrawing {
       const found = query ? nodes.filter((_, index) => keys[index].includes(query)) : [];
       const name = (node) => this.style.name?.(node) ?? tree.name[node];
       const shown = found.slice(0, 12).map((node) => button(name(node), () => this.reveal(node)));
-      const rest = found.length > 12 ? `and ${whole(found.length - 12)} more` : query && !found.length && "No match.";
+      const rest =
+        found.length > 12
+          ? `and ${whole(found.length - 12)} more`
+          : query && !found.length && "No match.";
       refill(matches, shown, rest && html("small", {}, rest));
     };
     const box = searchBox("Find a language", search);
-    box.addEventListener("keydown", (event) => event.key === "Enter" && matches.querySelector("button")?.click());
-    return [box, button("Unfold all", () => this.open(ancestors)), button("Reset", () => this.open(tree.opened)), matches];
+    box.addEventListener(
+      "keydown",
+      (event) => event.key === "Enter" && matches.querySelector("button")?.click(),
+    );
+    return [
+      box,
+      button("Unfold all", () => this.open(ancestors)),
+      button("Reset", () => this.open(tree.opened)),
+      matches,
+    ];
   }
 }

@@ -15,7 +15,9 @@ function wordlistRows(concept, node) {
       next: next && { ...next, word: wordAt(concept, next.k, node) },
       doubt: data.isProbability ? 1 - score : 1 / (1 + lead),
       word: wordAt(concept, k, node),
-      reflexes: reflexesBelow(concept, k, node).slice(0, 4).map(([text]) => shortened(text)),
+      reflexes: reflexesBelow(concept, k, node)
+        .slice(0, 4)
+        .map(([text]) => shortened(text)),
     };
   });
 }
@@ -35,7 +37,8 @@ function renderWordlist(node) {
     {
       title: "Runner-up",
       value: ({ next }) => next?.word ?? "",
-      cell: ({ concept, next }) => next && [chip(concept, next.k, next.word), ` ${scoreText(next.score)}`],
+      cell: ({ concept, next }) =>
+        next && [chip(concept, next.k, next.word), ` ${scoreText(next.score)}`],
     },
     numberColumn("Doubt", (row) => row.doubt, 2),
   ];
@@ -43,7 +46,9 @@ function renderWordlist(node) {
   const tools = [nodeMenu("Ancestor", "words", node, (v) => !isTip(v))];
   const doubt = data.isProbability ? "1 − probability" : "1 / (1 + the lead over the next class)";
   return [
-    note(`A word stands for its class, and is no reconstructed pronunciation. Doubt is ${doubt}. Click a heading to sort, or a concept for its tree.`),
+    note(
+      `A word stands for its class, and is no reconstructed pronunciation. Doubt is ${doubt}. Click a heading to sort, or a concept for its tree.`,
+    ),
     table(columns, rows, { search: "Search concepts and words", tools }),
   ];
 }

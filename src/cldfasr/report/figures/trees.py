@@ -63,10 +63,11 @@ def tree_figure(view: TreeView) -> Figure:
         if hidden:
             title += f"; {sum(size[node] for node in hidden):,} outside these clades are not drawn"
         axes.text(4, 8, title, size=10)
+        clear = {"fc": "white", "lw": 0, "pad": 0.4}
         for node in opened - {view.tree.root}:
             if not math.isnan(support := view.support[node]) and not hidden:
                 place = branches.x[node] + 1.5, branches.y[node]
-                axes.text(*place, f"{100 * support:.0f}", size=5.5, va="center")
+                axes.text(*place, f"{100 * support:.0f}", size=5.5, va="center", bbox=clear)
         if step:
             axes.text(4, branches.bottom + 2, "Short branches are drawn longer.", va="center")
         elif height := view.layout.height:
