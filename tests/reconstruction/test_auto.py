@@ -146,8 +146,8 @@ def test_it_beats_the_papers_best_on_compounds(data):
     assert scores[1] >= max(0.76, scores[0] + 0.1)
 
 
-def test_a_single_concept_gives_sensible_probabilities():
+def test_a_single_concept_does_not_drive_the_parameters_to_their_bounds():
     words = lexicon_of({"c": {"A": "x", "B": "x", "C": "y"}})
-    assert 0.5 < sum(
-        state.probability for state in reconstruct(words, "((A:1,B:1):1,C:2);").states()
-    )
+    result = reconstruct(words, "((A:1,B:1):1,C:2);")
+    assert all(0.05 < value < 10 for value in result.parameters.values())
+    assert [state.cognateset for state in result.selected()] == ["x"]
