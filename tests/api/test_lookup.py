@@ -61,7 +61,7 @@ def test_a_query_answers_for_its_own_languages(d):
 
 def test_pmi_shares_follow_the_ranks_of_the_scores():
     """Evidence by its definition, from every score of one list against the other."""
-    concepts = ["water", "night", "eat", "dog", "hand", "eye", "bird", "bone"]
+    concepts = ["water", "night", "eat", "dog", "hand", "eye", "blood", "bone"]  # no synonyms
     options = {"languages": "Spanish,French", "concepts": concepts}
     rows = list(cldfasr.compute_distances(cldfasr.EXAMPLE, **options).explain("French", "Spanish"))
     words = [[row[name].replace("-", "") for row in rows] for name in ("French", "Spanish")]

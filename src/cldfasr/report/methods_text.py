@@ -81,10 +81,11 @@ def _reconstruction(view: View, used: str) -> list[str]:
     how = _RECONSTRUCTIONS.get(run["method"], "{method}").format_map(run)
     trees = "one tree" if run["trees"] == 1 else f"a sample of {run['trees']:,} trees"
     given = " and ".join(f"‘{source['dc:identifier']}’" for source in view.sources[1:])
+    origin = f"given as {given}" if given else "inferred from the data"
     sentences = [
         f"We reconstructed the cognate classes of the ancestors (Jäger & List 2018) of {used} "
         f"with {how}.",
-        f"The analysis ran on {trees}, {f'given as {given}' if given else 'inferred from the data'}.",
+        f"The analysis ran on {trees}, {origin}.",
     ]
     if detection := run.get("cognates"):
         sentences.append(f"Cognate sets were detected automatically ({detection}).")
