@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS ?= interfaces reconstruction mln distances report scale
 
 .PHONY: demo test lint benchmark
 
@@ -17,7 +18,7 @@ lint: .venv/installed
 
 # cldfviz would slow every start of cldfbench, so benchmarks have an environment without it.
 benchmark: build/benchmark/installed
-	build/benchmark/bin/python benchmarks/reconstruction.py
+	for name in $(BENCHMARKS); do build/benchmark/bin/python benchmarks/$$name.py || exit; done
 
 .venv/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -74,6 +74,7 @@ class Auto:
                 on._replace(ancestors=np.append(on.ancestors, t.inner)) for t, on in pairs
             ]
             self.root_weights = [root_weights(tree) for tree in forest.sample]
+            self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
 
     def scorer(self, weights: Weights | None = None) -> Scorer:
         def scores(concept: int) -> np.ndarray:
