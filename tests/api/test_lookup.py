@@ -73,7 +73,7 @@ def test_pmi_shares_follow_the_ranks_of_the_scores():
     assert [row["Share"] for row in rows] == pytest.approx(evidence / evidence.sum(), abs=0.002)
     assert [row["Score"] for row in rows] == list(scores.diagonal())
     assert all(len(row["French"]) == len(row["Spanish"]) for row in rows)
-    assert next(row["Spanish"] for row in rows if row["Concept"] == "dog").startswith("p")
+    assert "sang" in words[0] and "sangre" in words[1]
 
 
 @pytest.mark.parametrize("measure", ["ldn", "cognate"])
