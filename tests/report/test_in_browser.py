@@ -140,8 +140,8 @@ def test_a_large_tree_starts_folded_into_its_families(browser, tmp_path):
     tree = cldfasr.infer_tree(tmp_path / "words.csv", "nj", measure="ldn", transcription="asjp")
     browser.open(tree.to_cldf(tmp_path / "out").with_name("report.html"))
     assert sorted(browser.texts(".rows .name")) == [f"24 × {x}" for x in (SCRIPT, "Hill", "Lake")]
-    browser.search("lake17\n")
-    assert browser.texts(".rows .name.marked") == ["Lake17"]
+    browser.search("lake1\n")
+    assert browser.texts(".rows .name.marked") == ["Lake1"]
     assert list(visit_all_tabs(browser)) == ["Tree", "Families", "Heat map", "Methods"]
     browser.click("nav a", "Families")
     assert browser.texts("tbody td:nth-child(3)") == ["1.00"] * 3

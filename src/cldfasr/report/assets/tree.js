@@ -161,6 +161,11 @@ class TreeDrawing {
       keys ??= nodes.map((node) => searchKey(textOf(node)));
       const found = query ? nodes.filter((_, index) => keys[index].includes(query)) : [];
       const name = (node) => this.style.name?.(node) ?? tree.name[node];
+      // The very name comes first, then a whole word or code, then any part.
+      const isName = (node) => searchKey(name(node)) === query;
+      const isWord = (node) => ` ${searchKey(textOf(node))} `.includes(` ${query} `);
+      const fit = new Map(found.map((node) => [node, isName(node) + isWord(node)]));
+      found.sort((a, b) => fit.get(b) - fit.get(a));
       const shown = found.slice(0, 12).map((node) => button(name(node), () => this.reveal(node)));
       const rest =
         found.length > 12
