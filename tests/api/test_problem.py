@@ -82,7 +82,7 @@ def test_refusals(tmp_path):
     with pytest.raises(InputError, match=r"tree 2.*differ in their tips: D, E"):
         shaped(tmp_path / "two.nwk")
     with pytest.raises(InputError, match="no cognate judgments"):
-        shaped(None, lexicon_of({"c": {"A": "", "B": ""}}))
+        shaped(None, lexicon_of({"c": {"A": "", "B": ""}, "d": {"A": "x"}}), concepts="c")
     with pytest.raises(InputError, match="two are needed"):
         shaped(None, languages="A")
 

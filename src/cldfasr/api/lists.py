@@ -39,7 +39,7 @@ def chosen_lists(source: Source, options: ListOptions, cognates: bool = False) -
         system, sounds, items = "", None, _coded_items(lexicon)
     else:
         transcribed = transcribe(lexicon, system := system_of(whole, options.transcription))
-        notes += _transcription_notes(transcribed, options.transcription == "auto")
+        notes += transcription_notes(transcribed, options.transcription == "auto")
         sounds = transcribed.lists(lexicon)
         items = sounds.attested.sum(axis=1)
     concepts = len(lexicon.concepts)
@@ -104,7 +104,7 @@ def _coded_items(lexicon: Lexicon) -> np.ndarray:
     return Characters.of(lexicon).known.sum(axis=0)
 
 
-def _transcription_notes(transcribed: Transcribed, is_guessed: bool) -> list[str]:
+def transcription_notes(transcribed: Transcribed, is_guessed: bool) -> list[str]:
     name = {"asjp": "ASJP code", "ipa": "IPA"}[transcribed.system]
     notes = [f"The forms are read as {name}{' (see --transcription)' * is_guessed}."]
     if unknown := transcribed.unknown:

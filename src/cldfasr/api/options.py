@@ -47,6 +47,9 @@ class Options(RunOptions):
     outgroup: Names = None
     rooting: str = "auto"
 
+    detect_cognates: bool = False
+    transcription: str = "auto"
+
     coding: str = "binary"
     ascertainment: bool = False
     gain_cost: float = 2.0
@@ -62,6 +65,9 @@ class Options(RunOptions):
     def __post_init__(self) -> None:
         check_choice("coding", self.coding, CODINGS)
         check_choice("rooting", self.rooting, ROOTINGS)
+        check_choice("transcription", self.transcription, TRANSCRIPTIONS)
+        if self.detect_cognates and self.ref:
+            raise InputError("Give either --ref or --detect-cognates.")
 
 
 @dataclass(frozen=True, kw_only=True)

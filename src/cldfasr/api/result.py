@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr.api.detection import DETECTION_METHOD
 from cldfasr.api.options import Options
 from cldfasr.api.problem import Problem
 from cldfasr.lexicon.selection import Names, concept_finder, loose
@@ -160,6 +161,8 @@ class Reconstruction:
         }
         if self.method in ("ml", "sankoff"):
             run["coding"] = self.options.coding
+        if DETECTION_METHOD in self.problem.lexicon.judgments.method[:1]:
+            run["cognates"] = DETECTION_METHOD
         if self.evaluation and (gold := self.problem.gold):
             against = {"gold": gold.name, "node": self.history.nodes[gold.node].id}
             run["evaluation"] = against | asdict(self.evaluation)

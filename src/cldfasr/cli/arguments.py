@@ -74,6 +74,12 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     option(group, "--ref", "COLUMN", "the column of the forms that has the cognate sets")
 
 
+def add_detection(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("detecting cognates, as is done where there are none")
+    option(group, "--detect-cognates", None, "pass over the dataset's own", action="store_true")
+    option(group, "--transcription", None, "of the forms (default: auto)", choices=TRANSCRIPTIONS)
+
+
 def add_lists(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("comparing lists")
     option(group, "--transcription", None, "of the forms (default: auto)", choices=TRANSCRIPTIONS)

@@ -11,6 +11,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_gold(parser)
     arguments.add_trees(parser)
     arguments.add_selection(parser)
+    arguments.add_detection(parser)
     arguments.add_method_settings(parser)
 
 

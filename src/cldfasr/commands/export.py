@@ -19,6 +19,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--gold", "LANGUAGE", "leave out this language, to score against it later")
     arguments.add_trees(parser)
     arguments.add_selection(parser)
+    arguments.add_detection(parser)
 
 
 @guarded

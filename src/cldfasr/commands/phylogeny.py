@@ -30,6 +30,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(group, "--write-only", None, "write MrBayes's files and stop", action="store_true")
     option(group, "--read-only", None, "summarise the samples so far", action="store_true")
     arguments.add_selection(parser)
+    arguments.add_detection(parser)
 
 
 @guarded

@@ -18,6 +18,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
     arguments.add_trees(parser)
     arguments.add_selection(parser)
+    arguments.add_detection(parser)
     arguments.add_method_settings(parser)
     arguments.add_gold(parser)
 
