@@ -13,17 +13,18 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # cldfviz would slow every start of cldfbench, so benchmarks have an environment without it.
 benchmark: build/benchmark/installed
 	build/benchmark/bin/python benchmarks/reconstruction.py
 
-.venv/installed: setup.cfg pyproject.toml
+.venv/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@
 
-build/benchmark/installed: setup.cfg pyproject.toml
+build/benchmark/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv build/benchmark
 	build/benchmark/bin/pip install --quiet --editable '.[benchmark]'
 	touch $@

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
-from builders import clades, random_lexicon, random_tree, seeds
+from builders import clades, lexicon_of, random_lexicon, random_tree, seeds
 from hypothesis import given
 from scipy import linalg
 
@@ -55,7 +55,7 @@ def test_compounding_equals_brute_force_on_the_rate_matrix(rng):
 
 @given(seeds)
 def test_competition_equals_the_sum_over_all_sets(rng):
-    signs, weights = Signs(*rng.uniform(0.01, 0.99, (3, 1, 4))), Weights()
+    signs, weights = Signs(*rng.uniform(0.01, 0.99, (3, 1, 4)), antiquity=1), Weights()
     odds = signs.present / (1 - signs.present)
     age = weights.diversity * signs.diversity - weights.lateness * signs.lateness
     each = (odds**weights.evidence * np.exp(age))[0]
@@ -144,3 +144,10 @@ def test_it_beats_the_papers_best_on_compounds(data):
         for method in ("ml", "auto")
     ]
     assert scores[1] >= max(0.76, scores[0] + 0.1)
+
+
+def test_a_single_concept_gives_sensible_probabilities():
+    words = lexicon_of({"c": {"A": "x", "B": "x", "C": "y"}})
+    assert 0.5 < sum(
+        state.probability for state in reconstruct(words, "((A:1,B:1):1,C:2);").states()
+    )

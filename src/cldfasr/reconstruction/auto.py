@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from cldfasr.lexicon.characters import Cells, Characters
 from cldfasr.lexicon.inherited import Words
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.rooting import root_weights
-from cldfasr.reconstruction.age import form_diversity, lateness
+from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
     Signs,
     Weights,
     likely_classes,
-    log_odds,
+    odds,
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
@@ -26,6 +25,7 @@ from cldfasr.trees.source import spread
 # Slow-moving estimates need only some of a sample's trees.
 _FITTING_TREES = 2
 _FEW_TREES = 10
+_PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters to their bounds.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +53,7 @@ class Auto:
         starts = [BinaryModel.by_concept(characters)] * parts.by_concept
         starts += [BinaryModel.of(characters)] * parts.papers_model
         trees = spread(forest.placed, _FITTING_TREES)
-        self.models = [start.fitted(characters, trees, workers)[0] for start in starts]
+        self.models = [start.fitted(characters, trees, workers, _PULL)[0] for start in starts]
         self.parameters = {
             name + "_by_concept" * model.ascertainment: vars(model)[name]
             for model in self.models
@@ -61,6 +61,7 @@ class Auto:
         }
         self.words = Words(lexicon, characters, parts.loans)
         self.diversity = form_diversity(lexicon, characters)
+        self.antiquity = antiquity(forest.summary)[:, None]
         self.families = word_families(lexicon, characters) if parts.compounds else {}
         if families := [family for found in self.families.values() for family in found]:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
@@ -90,8 +91,9 @@ class Auto:
         first, after = self.characters.class_start[concept : concept + 2]
         count, families = after - first, self.families.get(concept, [])
         cells = self.words.cells(concept, [family.speakers for family in families])
-        by_model = [log_odds(self._posteriors(model, cells, count)) for model in self.models]
-        posteriors = special.expit(sum(by_model) / len(by_model))
+        by_model = [odds(self._posteriors(model, cells, count)) for model in self.models]
+        mean_odds = np.sqrt(by_model[0] * by_model[-1])
+        posteriors = mean_odds / (1 + mean_odds)
         few = spread(self.forest.placed, _FEW_TREES)
         present, late = posteriors[:, :count], mean_over_trees(lambda t: lateness(t, cells), few)
         if families:
@@ -103,9 +105,8 @@ class Auto:
                 present, families, posteriors[:, count:-1], mean_over_trees(bare, few)
             )
             late[:, [family.base for family in families]] = late[:, count:-1]
-        signs = Signs(
-            present, np.tile(self.diversity[first:after], (len(late), 1)), late[:, :count]
-        )
+        diversity = np.tile(self.diversity[first:after], (len(late), 1))
+        signs = Signs(present, diversity, late[:, :count], self.antiquity)
         if self.root_weights:  # Where the root is unknown, so is what is early and what is late.
             signs.diversity[-1] = 0
             signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
