@@ -122,7 +122,9 @@ def world(folder):
     lexicon = load_lexicon(ASJP)
     lists = chosen_lists(lexicon, ListOptions(keep_proto=True)).sounds
     peer = rapidfuzz_time(lists)
-    whole, memory = run_process([*CLDFBENCH, "asr.tree", ASJP, "--output", folder / "world"])
+    whole, memory = run_process(
+        [*CLDFBENCH, "asr.tree", ASJP, "--method", "paper", "--output", folder / "world"]
+    )
     scores, training = timed(lambda: cldfasr.train_pmi(lexicon, keep_proto=True))
     found, matrix = timed(lambda: cldfasr.compute_distances(lexicon, pmi=scores, keep_proto=True))
     mvr = best_time(lambda: join(found.values, found.languages, "mvr"), 1)

@@ -82,6 +82,7 @@ def test_stored_distances_give_the_same_tree_and_are_not_computed_again(
 @pytest.mark.parametrize(
     ("stored", "options", "message"),
     [
+        ({}, {"method": "auto"}, "--method auto needs the distances to be computed anew"),
         ({}, {"bootstrap": 5}, "--bootstrap needs"),
         ({}, {"measure": "ldn"}, "--measure needs"),
         ({}, {"pmi": "other.json"}, "--pmi needs"),
@@ -92,6 +93,14 @@ def test_stored_distances_give_the_same_tree_and_are_not_computed_again(
 def test_options_that_stored_distances_cannot_serve(stored, options, message):
     with pytest.raises(InputError, match=message):
         infer_tree(compute_distances(EXAMPLE, **stored), **options)
+
+
+def test_the_default_is_the_best_method_that_the_input_allows():
+    stored = infer_tree(compute_distances(EXAMPLE))
+    assert stored.method == "paper" and "auto needs the wordlist" in stored.notes[1]
+    assert [infer_tree(EXAMPLE, measure=m).method for m in (None, "ldn")] == ["auto", "bionj"]
+    with pytest.raises(InputError, match="auto needs PMI distances"):
+        infer_tree(EXAMPLE, "auto", measure="ldn")
 
 
 def test_a_list_without_distances_to_others_is_left_out(tmp_path):

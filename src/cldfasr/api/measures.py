@@ -27,6 +27,7 @@ Reweighted = Callable[[np.ndarray, int | None], np.ndarray]
 class Measured:
     matrix: Matrix
     reweighted: Reweighted | None
+    evidence: Evidence | None = None  # of PMI distances that can be reweighted
 
 
 def measured(
@@ -41,27 +42,39 @@ def measured(
     count = len(lists.lexicon.languages)
     require_memory(_BYTES_A_CELL[measure] * len(rows) * count, f"Distances of {count:,} languages")
     settings: dict[str, object] = {"measure": measure, "min_shared": lists.min_shared}
+    evidence = None
     if lists.sounds is None:
         values, reweighted = _cognate(Characters.of(lists.lexicon), rows, lists.min_shared)
     else:
         is_square = len(rows) == len(lists.sounds)
         pairs = Pairs(lists.sounds if is_square else lists.sounds.take(rows), lists.sounds)
-        values, reweighted = _by_sound(pairs, measure, parameters, workers, resampling)
+        evidence = _room_for_evidence(pairs) if resampling and measure == "pmi" else None
+        values, reweighted = _by_sound(pairs, measure, parameters, workers, evidence)
         pairs.blank_out(values, lists.min_shared)
         settings["transcription"] = lists.transcription
     if measure == "pmi":
         settings["pmi"] = "published" if parameters is published() else as_json(parameters)
     values[np.arange(len(rows)), rows] = 0
     matrix = Matrix(lists.lexicon, values.round(PLACES, out=values), rows, settings)
-    return Measured(matrix, reweighted if resampling else None)
+    return Measured(matrix, reweighted if resampling else None, evidence)
+
+
+def _room_for_evidence(pairs: Pairs) -> Evidence:
+    count, concepts = pairs.rows.shape
+    what = f"The concepts' scores of {count:,} languages (--method paper keeps none)"
+    require_memory(count**2 * (concepts // 2 + _BYTES_A_CELL["pmi"]), what)
+    return Evidence.empty(pairs)
 
 
 def _by_sound(
-    pairs: Pairs, measure: str, parameters: Parameters, workers: int | None, resampling: bool
+    pairs: Pairs,
+    measure: str,
+    parameters: Parameters,
+    workers: int | None,
+    evidence: Evidence | None,
 ) -> tuple[np.ndarray, Reweighted | None]:
     """Reweighting leaves what a pair's lists give by chance as it is."""
     if measure == "pmi":
-        evidence = Evidence.empty(pairs) if resampling else None
         values = derc(pairs, parameters.scoring(), workers, "PMI distances", evidence)
         return values, evidence.distances if evidence else None
     function = bigram if measure == "bigram" else ldn

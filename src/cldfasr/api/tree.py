@@ -86,8 +86,8 @@ def infer_tree(
 ) -> DistanceTree:
     """Infer a rooted tree from a wordlist, from `Distances`, or from a folder with stored ones.
 
-    The default method is "paper" for PMI distances and "bionj" for others. `options` are the fields
-    of `cldfasr.api.options.TreeOptions`.
+    The default method is "auto"; for stored PMI distances it is "paper", and for other measures
+    "bionj". `options` are the fields of `cldfasr.api.options.TreeOptions`.
 
     >>> from cldfasr import EXAMPLE
     >>> tree = infer_tree(EXAMPLE, languages="Latin,Italian,Spanish,Portuguese", outgroup="Latin")
@@ -95,19 +95,20 @@ def infer_tree(
     ['Portuguese', 'Spanish']
     """
     chosen = TreeOptions(**options)
-    check_choice("method", method or "paper", TREE_METHODS)
+    check_choice("method", method or "auto", TREE_METHODS)
     if isinstance(source, Distances) or stored_run(source):
-        lists, found = _stored(source, chosen)
-        method = _method(method, str(found.matrix.settings["measure"]))
+        lists, found = _stored(source, method, chosen)
+        method = _method(method, str(found.matrix.settings["measure"]), "paper")
         outgroup = places(lists, chosen.outgroup)
     else:
         measure = chosen.measure or "pmi"
-        method, parameters = _method(method, measure), parameters_of(chosen.pmi, measure)
+        method, parameters = _method(method, measure, "auto"), parameters_of(chosen.pmi, measure)
         lists = chosen_lists(source, chosen, measure == "cognate")
         rows, outgroup = np.arange(len(lists.lexicon.languages)), places(lists, chosen.outgroup)
-        found = measured(lists, measure, parameters, rows, chosen.workers, chosen.bootstrap > 0)
+        reweights = method == "auto" or chosen.bootstrap > 0
+        found = measured(lists, measure, parameters, rows, chosen.workers, reweights)
     builder, notes = Builder(lists, found, method, outgroup, chosen), list(lists.notes)
-    tree = builder.tree(None, chosen.workers).sorted()
+    tree = builder.tree().sorted()
     replicates = builder.replicates()
     support = split_support(tree, replicates) if replicates else None
     notes += builder.notes(tree)
@@ -118,16 +119,19 @@ def infer_tree(
     return DistanceTree(tree, nodes, method, distances, notes, recorded, replicates)
 
 
-def _method(method: str | None, measure: str) -> str:
-    if method == "paper" and measure != "pmi":
-        raise InputError(f"--method paper needs PMI distances, not {measure}. Choose mvr or bionj.")
-    return method or ("paper" if measure == "pmi" else "bionj")
+def _method(method: str | None, measure: str, for_pmi: str) -> str:
+    if method in ("auto", "paper") and measure != "pmi":
+        raise InputError(
+            f"--method {method} needs PMI distances, not {measure}. Choose mvr or bionj."
+        )
+    return method or (for_pmi if measure == "pmi" else "bionj")
 
 
-def _stored(source: Any, options: TreeOptions) -> tuple[Lists, Measured]:
+def _stored(source: Any, method: str | None, options: TreeOptions) -> tuple[Lists, Measured]:
     distances = source if isinstance(source, Distances) else Distances.read(source)
     matrix, settings = distances.matrix, distances.matrix.settings
     given = set(options.as_provenance()) - _FOR_STORED | ({"pmi"} if options.pmi else set())
+    given |= {"method auto"} if method == "auto" else set()
     if changed := sorted(given - ({"measure"} if options.measure == distances.measure else set())):
         raise InputError(
             f"--{changed[0].replace('_', '-')} needs the distances to be computed anew. "
@@ -140,5 +144,7 @@ def _stored(source: Any, options: TreeOptions) -> tuple[Lists, Measured]:
     system, lexicon = str(settings.get("transcription", "")), matrix.lexicon
     sounds = transcribe(lexicon, system).lists(lexicon) if distances.measure == "pmi" else None
     notes = [f"The stored {distances.measure} distances are used."]
+    if method is None and distances.measure == "pmi":
+        notes.append("The method is paper, as auto needs the wordlist.")
     lists = Lists(lexicon, sounds, system, int(str(settings["min_shared"])), notes)
     return lists, Measured(matrix, None)

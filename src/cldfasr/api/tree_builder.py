@@ -1,5 +1,6 @@
 """From distances to rooted trees, for all concepts and for resampled ones."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -7,11 +8,14 @@ import numpy as np
 from cldfasr.api.lists import Lists
 from cldfasr.api.measures import Measured
 from cldfasr.api.options import TreeOptions
+from cldfasr.distances.additive import additive, bigram_term
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.pairs import Pairs
 from cldfasr.distances.sdm import sdm
 from cldfasr.errors import InputError, some
-from cldfasr.parallel import run_tasks
+from cldfasr.limits import free_memory, require_memory
+from cldfasr.parallel import run_tasks, worker_count
+from cldfasr.phylogeny.averaging import average_tree, varied_weights
 from cldfasr.phylogeny.joining import join
 from cldfasr.phylogeny.rooting import rooted_at_midpoint, rooted_by_variance, rooted_on_outgroup
 from cldfasr.trees.tree import Tree
@@ -19,8 +23,7 @@ from cldfasr.trees.tree import Tree
 PAPER_WEIGHTS = (10, 1)  # of the PMI and the bigram distances
 
 _JOINING: dict[str, Literal["nj", "bionj", "mvr"]] = {"nj": "nj", "bionj": "bionj", "mvr": "mvr"}
-# Above this many languages, replicates run one at a time: each takes much memory.
-_SIDE_BY_SIDE = 2000
+_BYTES_A_CELL = 32  # of the matrix, while one tree is made
 
 
 class Builder:
@@ -44,36 +47,23 @@ class Builder:
         if len(self.outgroup) == len(kept):
             raise InputError("The outgroup has all the languages. Name only those outside.")
 
-    def tree(self, weights: np.ndarray | None, workers: int | None) -> Tree:
-        values, variances = self.found.matrix.values, None
-        if weights is not None and self.found.reweighted:
-            # A pair that is left without a shared concept keeps the distance it has in all data.
-            resampled = self.found.reweighted(weights, workers)
-            values = np.where(np.isnan(resampled), values, resampled)
-        values = self._ordered(values)
-        if self.method == "paper":
-            assert self.lists.sounds is not None
-            pairs = Pairs(self.lists.sounds, self.lists.sounds)
-            values, variances = sdm(
-                [values, self._ordered(bigram(pairs, weights, workers))], PAPER_WEIGHTS
-            )
-        tree = join(values, self.labels, _JOINING.get(self.method, "mvr"), variances)
-        if self.outgroup:
-            return rooted_on_outgroup(tree, self.outgroup)
-        root = rooted_at_midpoint if self.options.rooting == "midpoint" else rooted_by_variance
-        return root(tree)
+    def tree(self) -> Tree:
+        if self.method != "auto":
+            return self._rooted(self._joined(None, self.options.workers))
+        return self._rooted(average_tree(self.varied_trees(), self.labels))
+
+    def varied_trees(self, seed: int = 0) -> list[Tree]:
+        """The unrooted trees that `auto` averages."""
+        bigrams = bigram_term(self._bigrams(None, self.options.workers))
+        weights = varied_weights([concept.id for concept in self.lists.lexicon.concepts], seed)
+        return self._each(lambda row: self._by_similarity(row, bigrams), weights, "Trees")
 
     def replicates(self) -> list[Tree]:
         """Trees from concepts drawn with replacement."""
-        concepts, workers = len(self.lists.lexicon.concepts), self.options.workers
+        concepts = len(self.lists.lexicon.concepts)
         random = np.random.default_rng(self.options.seed)
-        draws = list(
-            random.multinomial(concepts, [1 / concepts] * concepts, self.options.bootstrap)
-        )
-        outer, inner = (workers, 1) if len(self.order) <= _SIDE_BY_SIDE else (1, workers)
-        return list(
-            run_tasks(lambda weights: self.tree(weights, inner), draws, outer, "Resampling")
-        )
+        draws = random.multinomial(concepts, [1 / concepts] * concepts, self.options.bootstrap)
+        return self._each(lambda row: self._rooted(self._joined(row, 1)), draws, "Resampling")
 
     def notes(self, tree: Tree) -> list[str]:
         notes, kept = [], set(self.labels)
@@ -89,6 +79,49 @@ class Builder:
         if self.outgroup in [set(tree.members(child)) for child in tree.children[tree.root]]:
             return [*notes, "Rooted on the outgroup."]
         return [*notes, "The outgroup is no clade. The root parts it best from the rest."]
+
+    def _each(
+        self, make: Callable[[np.ndarray], Tree], weights: np.ndarray, label: str
+    ) -> list[Tree]:
+        """A tree for each row of weights; as many at a time as half the free memory holds."""
+        if not len(weights):
+            return []
+        size = _BYTES_A_CELL * len(self.lists.lexicon.languages) ** 2
+        require_memory(size, f"Trees of {len(self.order):,} languages")
+        workers = min(worker_count(self.options.workers), max(free_memory() // (2 * size), 1))
+        return list(run_tasks(make, list(weights), workers, label))
+
+    def _joined(self, weights: np.ndarray | None, workers: int | None) -> Tree:
+        if self.method == "auto":
+            assert weights is not None
+            bigrams = bigram_term(self._bigrams(weights, workers))
+            return self._by_similarity(weights, bigrams)
+        values, variances = self.found.matrix.values, None
+        if weights is not None and self.found.reweighted:
+            # A pair that is left without a shared concept keeps the distance it has in all data.
+            resampled = self.found.reweighted(weights, workers)
+            values = np.where(np.isnan(resampled), values, resampled)
+        values = self._ordered(values)
+        if self.method == "paper":
+            values, variances = sdm([values, self._bigrams(weights, workers)], PAPER_WEIGHTS)
+        return join(values, self.labels, _JOINING.get(self.method, "mvr"), variances)
+
+    def _by_similarity(self, weights: np.ndarray, bigrams: np.ndarray) -> Tree:
+        assert self.found.evidence
+        # No weight is quite 0, so that a pair left without a shared concept falls back on all.
+        values = self._ordered(self.found.evidence.similarities(weights + 1e-6, 1))
+        values, variances = additive(np.add(values, bigrams, out=values))
+        return join(values, self.labels, "mvr", variances)
+
+    def _bigrams(self, weights: np.ndarray | None, workers: int | None) -> np.ndarray:
+        assert self.lists.sounds is not None
+        return self._ordered(bigram(Pairs(self.lists.sounds, self.lists.sounds), weights, workers))
+
+    def _rooted(self, tree: Tree) -> Tree:
+        if self.outgroup:
+            return rooted_on_outgroup(tree, self.outgroup)
+        root = rooted_at_midpoint if self.options.rooting == "midpoint" else rooted_by_variance
+        return root(tree)
 
     def _ordered(self, values: np.ndarray) -> np.ndarray:
         ordered = values[np.ix_(self.order, self.order)]

@@ -10,7 +10,7 @@ from cldfasr.cli.running import guarded
 
 def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_dataset(parser)
-    about = "how to join (default: paper for PMI distances, else bionj)"
+    about = "how to join (default: auto; paper for stored distances; bionj for other measures)"
     option(parser, "--method", None, about, choices=TREE_METHODS)
     option(parser, "--measure", None, "the distance (default: pmi)", choices=MEASURES)
     arguments.add_pmi_file(parser)

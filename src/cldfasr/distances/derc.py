@@ -5,7 +5,7 @@ evidence is `-ln(rank / (m + 1))`, for the rank of its score among these m. Ties
 mean of their ranks. A histogram gives all ranks of a pair in time linear in m.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +42,13 @@ class Evidence:
 
     def distances(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
         """dERC with each concept counted `weights[concept]` times. These should average 1."""
+        return self._matrix(_distance, weights, workers)
+
+    def similarities(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
+        """The weighted mean evidence, scaled to be 0 by chance and 1 at most."""
+        return self._matrix(_similarity, weights, workers)
+
+    def _matrix(self, of_sums: Callable, weights: np.ndarray, workers: int | None) -> np.ndarray:
         weights = weights.astype("f4")
 
         def compute(strip: tuple[slice, slice]) -> Block:
@@ -50,7 +57,7 @@ class Evidence:
             for i, row in enumerate(sums, strip[0].start):
                 steps = self.steps[i * (i - 1) // 2 :][:i]
                 row[:i] = np.einsum("jc,c->j", steps.astype("f4"), weights)
-            return (*strip, _distance(sums * self.step, shared, len(weights)))
+            return (*strip, of_sums(sums * self.step, shared, len(weights)))
 
         return self.pairs.matrix(run_tasks(compute, self.pairs.strips(64), workers))
 
@@ -93,6 +100,11 @@ def derc(
 
 def _most_evidence(concepts: int) -> float:
     return float(np.log(concepts * (concepts - 1) + 1))
+
+
+def _similarity(sums: np.ndarray, shared: np.ndarray, concepts: int) -> np.ndarray:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return (sums / shared - 1) / (_most_evidence(concepts) - 1)
 
 
 def _distance(sums: np.ndarray, shared: np.ndarray, concepts: int) -> np.ndarray:
