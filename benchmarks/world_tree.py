@@ -25,6 +25,7 @@ from cldfasr.trees.families import family_scores, split_paths, tree_of_paths
 from cldfasr.trees.quartets import quartet_distance
 
 ASJP = DATA / "asjp" / "cldf"
+SAMPLES, SAMPLE_SIZE = 6, 1000
 SMALL = {
     "Polynesian": DATA / "lexibank/walworthpolynesian",
     "Alor-Pantar": DATA / "lexibank/robinsonap",
@@ -75,6 +76,18 @@ def world_row(name, tree, expected):
     return [name, *cells, *(f"{gqd:.4f}" for gqd in scores[3:])]
 
 
+def sample_row(name, lexicon, expected):
+    """One tree of all lists is one draw of luck, so also compare on samples of a half."""
+    scores, random = [], np.random.default_rng(0)
+    for _ in range(SAMPLES):
+        ids = random.choice(expected.tip_labels, SAMPLE_SIZE, replace=False).tolist()
+        auto = cldfasr.infer_tree(lexicon.with_languages(ids))
+        trees = cldfasr.infer_tree(auto.distances, "paper").tree, auto.tree
+        scores.append([quartet_distance(tree, expected.pruned(ids)).distance for tree in trees])
+    wins = sum(auto < paper for paper, auto in scores)
+    return [name, *(f"{gqd:.4f}" for gqd in np.mean(scores, axis=0)), f"{wins} of {SAMPLES}"]
+
+
 def small_row(method):
     glottolog = DATA / "glottolog" / "classification.nex"
     trees = (cldfasr.infer_tree(source, method) for source in SMALL.values())
@@ -95,6 +108,9 @@ def main():
     print_table(["GQD to Glottolog", *SMALL], map(small_row, ("paper", "auto")))
     lists = chosen_lists(ASJP, TreeOptions())
     expected = classifications(lists.lexicon.languages)
+    halves = zip(["Tuning half", "Other half"], expected[1:], strict=False)
+    rows = (sample_row(name, lists.lexicon, half) for name, half in halves)
+    print_table(["Samples of", "`paper`", "`auto`", "`auto` is better in"], rows)
     header = ["Tree", "Glottolog", "Tuning half", "Other half", "WALS", "Ethnologue"]
     return print_table(header, (world_row(*named, expected) for named in world_trees(lists)))
 

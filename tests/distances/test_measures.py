@@ -58,6 +58,11 @@ def test_evidence_gives_the_distances_of_resampled_concepts():
     derc(evidence.pairs, SCORING, evidence=evidence)
     expected = square(lists, lambda a, b: plain_derc(a, b, 12, pmi_score, weights))
     assert evidence.distances(weights) == pytest.approx(expected, abs=0.002)
+    # dERC is linear in the mean evidence, once the root of the shared weight is taken out.
+    most, shared = np.log(12 * 11 + 1), evidence.pairs.shared(slice(None), slice(None), weights)
+    similar = (most - 1 - expected * most) * np.sqrt(12 / shared) / (most - 1)
+    below = np.tril_indices(6, -1)
+    assert evidence.similarities(weights)[below] == pytest.approx(similar[below], abs=0.005)
 
 
 @given(seeds)

@@ -3,16 +3,15 @@
 The share of words that two languages have kept is a product over the branches between them, so
 its logarithm is a sum.
 
->>> distances, variances = additive(np.array([[1, 0.45], [0.45, 1]]))
+>>> distances, variances = additive(np.array([[1, 0.4], [0.4, 1]]))
 >>> distances.round(3).tolist()
 [[0.0, 0.693], [0.693, 0.0]]
 """
 
 import numpy as np
 
-# About twice the spread of the similarity of unrelated lists of 40 concepts. Below it, a logarithm
-# would magnify mere noise.
-FLOOR = 0.1
+# Added before the logarithm, which would otherwise magnify the noise around chance level.
+FLOOR = 0.2
 # Shared bigrams tell of sound systems: little beside the words, but with other noise.
 BIGRAM_WEIGHT = 0.15
 
