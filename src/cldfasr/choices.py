@@ -7,7 +7,7 @@ ROOTINGS = ("auto", "keep", "variance", "midpoint")
 MEASURES = ("pmi", "ldn", "ldnd", "bigram", "cognate")
 TRANSCRIPTIONS = ("auto", "asjp", "ipa")
 EXPORT_FORMATS = ("phylip", "nexus")
-TREE_METHODS = ("paper", "mvr", "bionj", "nj")
+TREE_METHODS = ("auto", "paper", "mvr", "bionj", "nj")
 TREE_ROOTINGS = ("variance", "midpoint")
 MATRIX_FORMATS = ("nexus", "phylip", "bayestraits")
 

@@ -19,6 +19,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_report_switch(parser)
     arguments.add_trees(parser)
     arguments.add_selection(parser)
+    arguments.add_detection(parser)
     arguments.add_method_settings(parser)
     arguments.add_gold(parser)
 
