@@ -159,3 +159,10 @@ def test_a_part_of_the_world_tree_agrees_with_glottolog(data):
         result = compare_tree(tree, classification)
         good, families = result.recovered(10)
         assert result.gqd < 0.1 and result.languages > 850 and good > families / 2 > 4
+
+
+def test_the_default_method_of_huge_data_is_the_papers(monkeypatch):
+    monkeypatch.setattr("cldfasr.api.tree.MOST_SCORES", 1000)
+    tree = cldfasr.infer_tree(EXAMPLE)
+    assert (tree.method, cldfasr.infer_tree(EXAMPLE, "auto").method) == ("paper", "auto")
+    assert any("The method is paper" in note for note in tree.notes)

@@ -7,7 +7,7 @@ import pycldf
 import pytest
 from csvw import Dialect
 
-from cldfasr import InputError
+from cldfasr import InputError, reconstruct
 from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.selection import Selection, proto_languages
@@ -182,6 +182,12 @@ def test_a_dangling_key_and_another_module(dataset, tmp_path):
         load_lexicon(pycldf.StructureDataset.in_dir(tmp_path / "other"))
     with pytest.raises(InputError, match="no file, folder"):
         load_lexicon(tmp_path / "nowhere")
+
+
+def test_an_empty_cognate_table_is_not_passed_over(dataset):
+    dataset["CognateTable"].write([])
+    with pytest.raises(InputError, match=r"CognateTable of .* is empty.*--detect-cognates"):
+        reconstruct(dataset)
 
 
 def test_the_same_rows_as_pycldf(data):

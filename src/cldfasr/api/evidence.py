@@ -35,6 +35,11 @@ def gather(source: Source, options: Options) -> Evidence:
     protos = set() if options.keep_proto else set(proto_languages(whole))
     why = "Proto-languages left out (--keep-proto keeps them)"
     usable = _without(usable, protos, why, finder, notes)
+    if whole.has_cognate_table and not (len(whole.judgments) or options.detect_cognates):
+        raise InputError(
+            f"The CognateTable of {whole.origin.location} is empty. Fill it, name a column of the "
+            "forms with --ref, or use --detect-cognates."
+        )
     if options.detect_cognates or not len(whole.judgments):
         lexicon, remarks = with_detected_cognates(
             lexicon, usable, gold, options.transcription, options.workers

@@ -31,6 +31,7 @@ from cldfasr.trees.clades import split_support
 from cldfasr.trees.newick import format_newick
 from cldfasr.trees.tree import Tree
 
+MOST_SCORES = 3 * 10**9  # that auto keeps by default, at a byte each
 _FOR_STORED = {"languages", "exclude_languages", "keep_proto", "outgroup", "rooting", "seed"}
 
 
@@ -117,8 +118,15 @@ def infer_tree(
         outgroup = places(lists, chosen.outgroup)
     else:
         measure = chosen.measure or "pmi"
-        method, parameters = _method(method, measure, "auto"), parameters_of(chosen.pmi, measure)
+        parameters = parameters_of(chosen.pmi, measure)
         lists = chosen_lists(source, chosen, measure == "cognate")
+        scores = len(lists.lexicon.languages) ** 2 // 2 * len(lists.lexicon.concepts)
+        if method is None and measure == "pmi" and scores > MOST_SCORES:
+            method = "paper"
+            lists.notes.append(
+                f"The method is paper, as auto would need over {scores / 1e9:.0f} GB."
+            )
+        method = _method(method, measure, "auto")
         rows, outgroup = np.arange(len(lists.lexicon.languages)), places(lists, chosen.outgroup)
         reweights = method == "auto" or chosen.bootstrap > 0
         found = measured(lists, measure, parameters, rows, chosen.workers, reweights)

@@ -43,7 +43,10 @@ def assemble(
     ids = _form_ids(forms)
     row_of_form = forms.index(ids)
 
-    judgments, loan = _judgments_and_loans(forms, table_of, row_of_form, ref)
+    cognate_table = None if ref else table_of("CognateTable")
+    judgments, loan = _judgments_and_loans(
+        forms, cognate_table, table_of("BorrowingTable"), row_of_form, ref
+    )
     segments = forms.optional("Segments", "Tokens", term="segments", joiner=" ")
     columns = Forms(
         id=text_array(ids),
@@ -57,7 +60,9 @@ def assemble(
         source=text_array(forms.optional("Source", term="source", joiner=";")),
     )
     root_forms = _root_forms(table_of("CognatesetTable"))
-    lexicon = Lexicon(languages, concepts, columns, judgments, origin(), root_forms)
+    lexicon = Lexicon(
+        languages, concepts, columns, judgments, origin(), root_forms, cognate_table is not None
+    )
     # A row with neither a word nor a judgment only marks a gap.
     is_word = columns.form != NO_FORM
     is_word[judgments.form] = True
@@ -65,13 +70,17 @@ def assemble(
 
 
 def _judgments_and_loans(
-    forms: Table, table_of: TableOf, row_of_form: dict[str, int], ref: str | None
+    forms: Table,
+    cognate_table: Table | None,
+    borrowings: Table | None,
+    row_of_form: dict[str, int],
+    ref: str | None,
 ) -> tuple[Judgments, np.ndarray]:
     loan = forms.flags("Loan", "Borrowed", "Borrowing", "Is_Loan")
-    if borrowings := table_of("BorrowingTable"):
+    if borrowings:
         targets = borrowings.required("Target_Form_ID", term="targetFormReference")
         loan[borrowings.resolve(targets, row_of_form, "form")] = True
-    if not ref and (cognate_table := table_of("CognateTable")):
+    if cognate_table:
         return cognates.from_table(cognate_table, row_of_form), loan
     language_column = forms.find(*LANGUAGE_COLUMNS, term="languageReference") or ""
     is_lingpy = column_key(language_column) in ("doculect", "taxa", "taxon")

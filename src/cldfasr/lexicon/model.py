@@ -94,6 +94,7 @@ class Lexicon:
     judgments: Judgments
     origin: Origin
     root_forms: Mapping[str, str] = field(default_factory=dict)  # by cognate set
+    has_cognate_table: bool = False  # even an empty one
 
     @property
     def language_ids(self) -> list[str]:

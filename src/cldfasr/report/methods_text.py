@@ -51,6 +51,8 @@ _MEASURES = {
     "cognate": "the share of concepts without a common cognate set",
 }
 _JOININGS = {
+    "auto": "its method auto, which averages trees that minimum variance reduction (Gascuel 2000) "
+    "makes from logarithmic distances under varied weights of the concepts",
     "paper": "merging them 10:1 with bigram distances by SDM (Criscuolo et al. 2006) and joining "
     "by minimum variance reduction (Gascuel 2000), after Jäger & Wichmann 2016",
     "mvr": "minimum variance reduction (Gascuel 2000)",
