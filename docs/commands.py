@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import pkgutil
+import re
 from pathlib import Path
 
 import cldfasr.commands
@@ -40,7 +41,8 @@ def page():
         for group in groups:
             text = table(group._group_actions)
             if shared.setdefault(group.title, text) == text:
-                links.append(f"[{group.title}](#{group.title.lower().replace(' ', '-')})")
+                anchor = re.sub(r"[^\w -]", "", group.title).lower().replace(" ", "-")
+                links.append(f"[{group.title}](#{anchor})")
             else:
                 own += group._group_actions
         parts += [f"## asr.{name}\n", f"{command.__doc__.strip()}\n", table(own)]
