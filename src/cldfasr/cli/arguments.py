@@ -75,8 +75,8 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
 
 
 def add_detection(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("detecting cognates, as is done where there are none")
-    option(group, "--detect-cognates", None, "pass over the dataset's own", action="store_true")
+    group = parser.add_argument_group("detecting cognates")
+    option(group, "--detect-cognates", None, "even if the dataset has some", action="store_true")
     option(group, "--transcription", None, "of the forms (default: auto)", choices=TRANSCRIPTIONS)
 
 
