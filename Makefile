@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BENCHMARKS ?= interfaces reconstruction mln distances report scale
+BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale accuracy
 
 .PHONY: demo test lint benchmark
 

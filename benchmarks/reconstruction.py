@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from measure import CLDFBENCH, DATA, best_time, print_table, run_process
 
-import cldfasr
 from cldfasr.api.options import Options
 from cldfasr.api.problem import prepare
 from cldfasr.reconstruction import parsimony, sankoff
@@ -89,10 +88,14 @@ def main(folder):
     problem = prepare(DATA / "abvd", DATA / "abvd/sample.nwk", Options())
     fitting, marginals, each_tree, score, states = phangorn_times(problem, folder)
     likelihood, our_score, our_states = kernel_times(problem)
+    run_process([*CLDFBENCH, "asr.reconstruct", "--example", "--output", folder / "warm"])
     whole, memory = run_process(command("abvd", "--method", "ml"), repeats=2)
+    default, default_memory = run_process(command("abvd"))
     small = command("bcd", "--method", "ml")
+    run_process(command("bcd"))  # compiles
+    small_default = run_process(command("bcd"), 3)[0]
     warm, idle = run_process(small, 5)[0], run_process([*CLDFBENCH, "-h"], 5)[0]
-    cold = run_process(small, NUMBA_CACHE_DIR=str(folder / "cache"))[0]
+    cold = run_process(command("bcd"), NUMBA_CACHE_DIR=str(folder / "cache"))[0]
     rows = [
         row("ABVD, one tree: fit, all marginals", likelihood, "phangorn", fitting + marginals),
         row("ABVD, one tree: Sankoff score", our_score, "phangorn", score),
@@ -104,16 +107,20 @@ def main(folder):
             fitting + 100 * each_tree,
         ),
         row("BCD, 100 trees: command", warm, "`cldfbench -h`", idle),
+        row("BCD, 100 trees: command, `auto`", small_default, "`cldfbench -h`", idle),
+        row(
+            f"ABVD, 100 trees: command, `auto` ({default_memory:.0f} MB)",
+            default,
+            "our `ml`",
+            whole,
+        ),
     ]
     print_table(["Work", "cldfasr", "Peer", "Peer / cldfasr"], rows)
     plugin = [
         float(subprocess.check_output([sys.executable, "-c", IMPORT_COMMANDS])) for _ in range(5)
     ]
-    print(f"\nFirst run: {cold - warm:.1f} s more, to compile.")
+    print(f"\nFirst run: {cold - small_default:.1f} s more, to compile.")
     print(f"Added to other cldfbench commands: {1000 * statistics.median(plugin):.0f} ms.")
-    asr = cldfasr.ASR(cldfasr.EXAMPLE)
-    print(f"Example, function: {best_time(lambda: cldfasr.reconstruct(cldfasr.EXAMPLE)):.2f} s.")
-    print(f"Example, LingPy class: {best_time(asr.reconstruct):.2f} s.")
 
 
 if __name__ == "__main__":
