@@ -99,7 +99,8 @@ def test_a_full_disk(tmp_path):
 
 
 def test_ctrl_c_exits_with_130(command, tmp_path, monkeypatch):
-    monkeypatch.setattr("csv.writer", lambda _: signal.raise_signal(signal.SIGINT))
+    # Not a real signal, which a test run in the background ignores.
+    monkeypatch.setattr("csv.writer", lambda _: signal.default_int_handler(signal.SIGINT, None))
     code, _, err = command("asr.reconstruct", "--example", "--output", tmp_path / "out")
     assert (code, err.splitlines()[-1], list(tmp_path.iterdir())) == (130, "Interrupted.", [])
 
