@@ -26,7 +26,7 @@ def small_case(rng):
 def marginals(model, characters, tree):
     """Inner nodes by classes."""
     return np.hstack(
-        [model.marginals(tree, characters.cells[c]) for c in characters.coded_concepts]
+        [model.posteriors([tree])(characters.cells[c]) for c in characters.coded_concepts]
     )
 
 
@@ -88,6 +88,21 @@ def test_gradient_equals_finite_differences(rng, ascertainment, usual_classes):
         other = replace(model, **{name: getattr(model, name) * np.exp(step)})
         slope = (other.log_likelihood(characters, tree)[0] - log) / step
         assert slope == pytest.approx(expected, abs=1e-4)
+
+
+def test_trees_and_roots_are_averaged():
+    rng = np.random.default_rng(2)
+    trees = [random_tree(rng, 6) for _ in range(2)]
+    characters = Characters.of(random_lexicon(rng, trees[0].tip_labels, concepts=1))
+    model, cells = BinaryModel(0.3), characters.cells[0]
+    weights = [rng.dirichlet(np.ones(len(tree))) * ~tree.is_tip for tree in trees]
+    each = [marginals(model, characters, placed(tree, characters.languages)) for tree in trees]
+    expected = np.mean(
+        [w[t.inner] @ rows for w, t, rows in zip(weights, trees, each, strict=True)], axis=0
+    )
+    both = [placed(tree, characters.languages, trees[0]) for tree in trees]
+    assert model.posteriors(both, weights)(cells)[-1] == pytest.approx(expected)
+    assert model.posteriors(both)(cells)[-1] == pytest.approx((each[0][-1] + each[1][-1]) / 2)
 
 
 def test_a_polytomy_of_900_equals_the_closed_form():

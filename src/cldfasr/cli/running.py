@@ -1,11 +1,14 @@
 """Run a command: progress on, and errors as short messages with an exit code."""
 
 import argparse
+import atexit
+import contextlib
 import functools
+import gc
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from cldfasr.errors import LESS_MEMORY, InputError
 from cldfasr.terminal import printable
@@ -13,17 +16,31 @@ from cldfasr.terminal import printable
 Run = Callable[[argparse.Namespace], int | None]
 
 
+@contextlib.contextmanager
+def _running(scheduler: str | None) -> Iterator[None]:
+    # Imports and rows make millions of objects and next to no cycles. Searching them for some, as
+    # they are made and again at exit, would take a fifth of a short run.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    try:
+        from cldfasr import parallel, progress
+
+        with progress.shown(), parallel.job(scheduler):
+            yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def guarded(run: Run) -> Run:
     """cldfbench itself would exit with 0 after a usage error or Ctrl-C."""
 
     @functools.wraps(run)
     def guarded_run(args: argparse.Namespace) -> int:
-        from cldfasr import parallel, progress
-
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         try:
-            with progress.shown(), parallel.job(getattr(args, "scheduler", None)):
+            with _running(getattr(args, "scheduler", None)):
                 code = run(args) or 0
                 sys.stdout.flush()
                 return code

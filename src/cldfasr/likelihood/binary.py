@@ -70,10 +70,46 @@ def log_likelihood(
 
 
 @kernel
-def marginals(
-    tree: Branches, start: np.ndarray, classes: np.ndarray, class_count: int, ancestors: np.ndarray
+def mean_marginals(
+    trees: Branches,
+    bounds: np.ndarray,
+    ancestors: np.ndarray,
+    root_weights: np.ndarray,
+    start: np.ndarray,
+    classes: np.ndarray,
+    class_count: int,
 ) -> np.ndarray:
-    """Ancestors by classes: the posterior probability that the class is present."""
+    """Ancestors by classes: the posterior probability of presence, averaged over the trees.
+
+    Their arrays are joined, and tree `t` has the nodes from `bounds[t]`. If the nodes have
+    `root_weights`, the last ancestor's row is the weighted mean of all nodes.
+    """
+    parent, language, is_wide, change, ones = trees
+    count, rows = ancestors.shape
+    mean = np.zeros((rows, class_count))
+    for t in range(count):
+        own = slice(bounds[t], bounds[t + 1])
+        tree = (parent[own], language[own], is_wide[own], change[own], ones)
+        present, weights = _marginals(tree, start, classes, class_count), root_weights[own]
+        for row in range(rows - 1 if len(weights) else rows):
+            _add(mean[row], present[ancestors[t, row]], 1 / count)
+        for v in range(len(weights)):
+            if weights[v] > 0:
+                _add(mean[rows - 1], present[v], weights[v] / count)
+    return mean
+
+
+@kernel(forceinline=True)
+def _add(target: np.ndarray, source: np.ndarray, weight: float) -> None:
+    for k in range(len(target)):
+        target[k] += weight * source[k]
+
+
+@kernel
+def _marginals(
+    tree: Branches, start: np.ndarray, classes: np.ndarray, class_count: int
+) -> np.ndarray:
+    """Nodes by classes. The rows of tips are not set."""
     parent, language, top = tree[0], tree[1], len(tree[0])
     base, base_log, own = _baseline(tree, start)
     path, path_start = _paths(parent, language, start, classes, class_count)
@@ -90,13 +126,7 @@ def marginals(
             links[place, 0], links[place, 1] = k, last_place[v]
             last_place[v] = place + 1
             store(on_path, (place,), load(joint, (v, 1)))
-    present = _spread(tree, base, weight, on_path, last_place, links)
-    out = np.empty((len(ancestors), class_count))
-    for row in range(len(ancestors)):
-        target, source = out[row], present[ancestors[row]]
-        for k in range(class_count):
-            target[k] = source[k]
-    return out
+    return _spread(tree, base, weight, on_path, last_place, links)
 
 
 @kernel

@@ -33,9 +33,9 @@ def gamma_rates(shape: float) -> np.ndarray:
     return np.diff(special.gammainc(shape + 1, cuts)) * CATEGORIES
 
 
-def change_probabilities(amounts: np.ndarray) -> np.ndarray:
+def change_probabilities(amounts: np.ndarray, roots: np.ndarray | int = -1) -> np.ndarray:
     change = np.maximum(-np.expm1(-amounts), LEAST_CHANGE)
-    change[-1] = 1.0
+    change[roots] = 1.0
     return change
 
 
@@ -136,11 +136,35 @@ class BinaryModel:
         best = optimize.minimize(loss, start, jac=True, bounds=bounds[:free], options=options)
         return model_at(best.x), -best.fun * characters.class_count
 
-    def marginals(self, tree: PlacedTree, cells: Cells, classes: int | None = None) -> np.ndarray:
-        """Ancestors by classes. `classes` is the concept's number, if `cells` has added ones."""
-        speed, ones = self._scaled(classes or cells.class_count)
-        change = change_probabilities(np.outer(tree.length * (self.rate * speed), self._rates))
-        return binary.marginals((*tree[:3], change, ones), *cells, tree.ancestors)
+    def posteriors(
+        self, trees: Sequence[PlacedTree], root_weights: Sequence[np.ndarray] = ()
+    ) -> Callable[..., np.ndarray]:
+        """A function from a concept's cells to ancestors by classes, averaged over the trees.
+
+        Where the cells have added classes, it also takes the concept's own number. The model is
+        reversible, so the posterior at any node is also that of a root put there: with
+        `root_weights` for each tree's nodes, the root's row is averaged over those places.
+        """
+        *nodes, length = (np.concatenate([tree[field] for tree in trees]) for field in range(4))
+        bounds = np.cumsum([0, *(len(tree.parent) for tree in trees)])
+        ancestors, weights = (
+            np.array([t.ancestors for t in trees]),
+            np.concatenate([[], *root_weights]),
+        )
+
+        def changes(speed: float) -> np.ndarray:
+            return change_probabilities(
+                np.outer(length * (self.rate * speed), self._rates), bounds[1:] - 1
+            )
+
+        usual = changes(1.0)
+
+        def of_concept(cells: Cells, classes: int | None = None) -> np.ndarray:
+            speed, ones = self._scaled(classes or cells.class_count)
+            branches = (*nodes, usual if speed == 1 else changes(speed), ones)
+            return binary.mean_marginals(branches, bounds, ancestors, weights, *cells).clip(0, 1)
+
+        return of_concept
 
     @cached_property
     def _rates(self) -> np.ndarray:
@@ -190,9 +214,16 @@ class MultistateModel:
         )
         return replace(self, rate=math.exp(best.x)), -best.fun / len(trees)
 
-    def marginals(self, tree: PlacedTree, cells: Cells) -> np.ndarray:
-        """Ancestors by classes."""
-        change = change_probabilities(tree.length * self.rate)
-        partial = multistate.prune(*tree[:3], change, *cells)[1]
-        multistate.descend(*tree[:2], change, partial)
-        return partial[tree.ancestors]
+    def posteriors(self, trees: Sequence[PlacedTree]) -> Callable[..., np.ndarray]:
+        """A function from a concept's cells to ancestors by classes, averaged over the trees."""
+        changes = [change_probabilities(tree.length * self.rate) for tree in trees]
+
+        def of_concept(cells: Cells) -> np.ndarray:
+            total = np.zeros((len(trees[0].ancestors), cells.class_count))
+            for tree, change in zip(trees, changes, strict=True):
+                partial = multistate.prune(*tree[:3], change, *cells)[1]
+                multistate.descend(*tree[:2], change, partial)
+                total += partial[tree.ancestors]
+            return (total / len(trees)).clip(0, 1)
+
+        return of_concept

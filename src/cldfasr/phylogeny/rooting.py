@@ -75,14 +75,16 @@ def with_root_centred(tree: Tree) -> Tree:
 
 
 def root_weights(tree: Tree) -> np.ndarray:
-    """For each inner node, how likely it is to be the root; they sum to 1.
+    """For each node, how likely it is to be the root; 0 for tips.
 
     Rates of lexical change differ so much that the least variance alone is a poor guide. A root
     should also be central, so the weight is `1 / (variance * mean square²)` of its distances.
     """
     _, total, squares = _distance_sums(tree.with_lengths(tree.length / tree.depths().max()))
-    mean, mean_square = total[tree.inner] / len(tree.tips), squares[tree.inner] / len(tree.tips)
-    weights = 1 / (np.maximum(mean_square - mean**2, 1e-3 * mean_square) * mean_square**2)
+    mean, mean_square = total / len(tree.tips), squares / len(tree.tips)
+    weights = ~tree.is_tip / (
+        np.maximum(mean_square - mean**2, 1e-3 * mean_square) * mean_square**2
+    )
     return weights / weights.sum()
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Cells, Characters
+from cldfasr.lexicon.characters import Characters
 from cldfasr.lexicon.inherited import Words
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
@@ -18,13 +18,12 @@ from cldfasr.reconstruction.competition import (
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
+from cldfasr.reconstruction.ml import FITTING_TREES
 from cldfasr.reconstruction.states import Scorer, mean_over_trees
 from cldfasr.trees.forest import Forest, PlacedTree
 from cldfasr.trees.source import spread
 
-# Slow-moving estimates need only some of a sample's trees.
-_FITTING_TREES = 2
-_FEW_TREES = 10
+_FEW_TREES = 10  # of a sample, for the signs that differ little between its trees
 _PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters to their bounds.
 
 
@@ -52,11 +51,11 @@ class Auto:
         self.characters, self.forest = characters, forest
         starts = [BinaryModel.by_concept(characters)] * parts.by_concept
         starts += [BinaryModel.of(characters)] * parts.papers_model
-        trees = spread(forest.placed, _FITTING_TREES)
-        self.models = [start.fitted(characters, trees, workers, _PULL)[0] for start in starts]
+        trees = spread(forest.placed, FITTING_TREES)
+        models = [start.fitted(characters, trees, workers, _PULL)[0] for start in starts]
         self.parameters = {
             name + "_by_concept" * model.ascertainment: vars(model)[name]
-            for model in self.models
+            for model in models
             for name in ("ones", "rate", "shape")
         }
         self.words = Words(lexicon, characters, parts.loans)
@@ -67,14 +66,11 @@ class Auto:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        self.trees, self.root_weights = forest.placed, []
-        if forest.root_is_estimated and parts.uncertain_root:
-            pairs = zip(forest.sample, forest.placed, strict=True)
-            self.trees = [
-                on._replace(ancestors=np.append(on.ancestors, t.inner)) for t, on in pairs
-            ]
-            self.root_weights = [root_weights(tree) for tree in forest.sample]
+        self.is_root_uncertain, roots = forest.root_is_estimated and parts.uncertain_root, []
+        if self.is_root_uncertain:
+            roots = [root_weights(tree) for tree in forest.sample]
             self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
+        self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
 
     def scorer(self, weights: Weights | None = None) -> Scorer:
         def scores(concept: int) -> np.ndarray:
@@ -92,7 +88,7 @@ class Auto:
         first, after = self.characters.class_start[concept : concept + 2]
         count, families = after - first, self.families.get(concept, [])
         cells = self.words.cells(concept, [family.speakers for family in families])
-        by_model = [odds(self._posteriors(model, cells, count)) for model in self.models]
+        by_model = [odds(of_model(cells, count)) for of_model in self.posteriors]
         mean_odds = np.sqrt(by_model[0] * by_model[-1])
         posteriors = mean_odds / (1 + mean_odds)
         few = spread(self.forest.placed, _FEW_TREES)
@@ -108,21 +104,7 @@ class Auto:
             late[:, [family.base for family in families]] = late[:, count:-1]
         diversity = np.tile(self.diversity[first:after], (len(late), 1))
         signs = Signs(present, diversity, late[:, :count], self.antiquity)
-        if self.root_weights:  # Where the root is unknown, so is what is early and what is late.
+        if self.is_root_uncertain:  # Then so is what is early and what is late.
             signs.diversity[-1] = 0
             signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
         return signs
-
-    def _posteriors(self, model: BinaryModel, cells: Cells, class_count: int) -> np.ndarray:
-        """Averaged over the trees and, where their root is only an estimate, over its places.
-
-        The model is reversible, so the posterior at any node is also that of a root put there.
-        """
-        ancestors = self.forest.ancestor_count
-        total = np.zeros((ancestors, cells.class_count))
-        for number, tree in enumerate(self.trees):
-            posteriors = model.marginals(tree, cells, class_count)
-            if self.root_weights:
-                posteriors[ancestors - 1] = self.root_weights[number] @ posteriors[ancestors:]
-            total += posteriors[:ancestors]
-        return total / len(self.trees)

@@ -4,11 +4,11 @@ import numpy as np
 
 from cldfasr.lexicon.characters import Characters
 from cldfasr.likelihood.models import BinaryModel, MultistateModel
-from cldfasr.reconstruction.states import Scorer, mean_over_trees
+from cldfasr.reconstruction.states import Scorer
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.source import spread
 
-FITTING_TREES = 4  # Trees of one sample give nearly the same parameters.
+FITTING_TREES = 2  # Trees of one sample give nearly the same parameters.
 
 
 def likelihood_scorer(
@@ -24,18 +24,14 @@ def likelihood_scorer(
         model = BinaryModel.of(characters, ascertainment)
     trees = spread(forest.placed, FITTING_TREES)
     model, log_likelihood = model.fitted(characters, trees, workers)
-
-    def scores(concept: int) -> np.ndarray:
-        cells = characters.cells[concept]
-        return mean_over_trees(lambda tree: model.marginals(tree, cells), forest.placed).clip(0, 1)
-
+    posteriors = model.posteriors(forest.placed)
     parameters: dict[str, float] = {
         name: vars(model)[name] for name in ("ones", "rate", "shape") if name in vars(model)
     }
     parameters["tree_height"] = float(np.mean([tree.height for tree in trees]))
     parameters["log_likelihood"] = float(log_likelihood)
     return Scorer(
-        scores,
+        lambda concept: posteriors(characters.cells[concept]),
         "posterior probability",
         is_probability=True,
         present_above=0.5 if is_binary else np.inf,
