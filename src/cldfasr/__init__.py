@@ -10,6 +10,8 @@ import importlib
 from pathlib import Path
 from typing import Any
 
+from cldfasr.garbage import collected_rarely
+
 __version__ = "0.1.0"
 
 EXAMPLE = Path(__file__).parent / "example" / "romance.tsv"
@@ -43,7 +45,8 @@ __all__ += _MODULE_OF
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+    with collected_rarely():
+        return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -19,6 +19,7 @@ from cldfasr.api.reconstruct import reconstruct
 from cldfasr.api.result import Reconstruction
 from cldfasr.api.tree import DistanceTree, infer_tree
 from cldfasr.errors import InputError
+from cldfasr.garbage import collected_rarely
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.sounds import system_of, transcribe
 from cldfasr.quiet_lingpy import lingpy
@@ -28,6 +29,7 @@ from cldfasr.trees.source import TreeSpec
 class ASR(lingpy.Wordlist):
     """A Wordlist that reconstructs its ancestors. `ref` names the column of cognate sets."""
 
+    @collected_rarely()
     def __init__(self, filename: Any, ref: str | None = None, **keywords: Any) -> None:
         is_path = isinstance(filename, os.PathLike)
         super().__init__(os.fspath(filename) if is_path else filename, **keywords)
@@ -52,6 +54,7 @@ class PMI(lingpy.Wordlist):
     `scores` are the published ones, unless others are given (as PMIScores or a file) or trained.
     """
 
+    @collected_rarely()
     def __init__(
         self, filename: Any, scores: Any = None, transcription: str = "auto", **keywords: Any
     ) -> None:

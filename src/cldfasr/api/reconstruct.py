@@ -8,6 +8,7 @@ from cldfasr.api.problem import prepare
 from cldfasr.api.result import Reconstruction
 from cldfasr.choices import METHODS
 from cldfasr.errors import InputError, check_choice
+from cldfasr.garbage import collected_rarely
 from cldfasr.lexicon.load import Source
 from cldfasr.trees.source import TreeSpec
 
@@ -21,6 +22,7 @@ _READ_BY = {
 }
 
 
+@collected_rarely()
 def reconstruct(
     source: Source, tree: TreeSpec | None = None, method: str = "auto", **options: Any
 ) -> Reconstruction:

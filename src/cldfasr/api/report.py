@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cldfasr.errors import InputError
-from cldfasr.lexicon.load import without_garbage_collection
+from cldfasr.garbage import collected_rarely
 from cldfasr.output.cldf import Writer
 from cldfasr.output.files import write_whole
 from cldfasr.output.folder import MANIFEST
@@ -61,7 +61,7 @@ def history_view(stored: Stored) -> HistoryView:
     return HistoryView(stored)
 
 
-@without_garbage_collection()
+@collected_rarely()
 def _page(stored: Stored, classification: TreeSpec | None) -> bytes:
     if stored.command == "asr.tree":
         return page(tree_view(stored, classification)).encode()

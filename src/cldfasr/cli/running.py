@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from cldfasr.errors import LESS_MEMORY, InputError
+from cldfasr.garbage import collected_rarely
 from cldfasr.terminal import printable
 
 Run = Callable[[argparse.Namespace], int | None]
@@ -18,18 +19,12 @@ Run = Callable[[argparse.Namespace], int | None]
 
 @contextlib.contextmanager
 def _running(scheduler: str | None) -> Iterator[None]:
-    # Imports and rows make millions of objects and next to no cycles. Searching them for some, as
-    # they are made and again at exit, would take a fifth of a short run.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
-    try:
+    atexit.register(gc.freeze)  # The last collection would take a tenth of a short run.
+    with collected_rarely():
         from cldfasr import parallel, progress
 
         with progress.shown(), parallel.job(scheduler):
             yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def guarded(run: Run) -> Run:

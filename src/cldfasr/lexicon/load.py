@@ -6,10 +6,7 @@
 ('Latin', 'all')
 """
 
-import contextlib
-import gc
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +15,7 @@ from csvw.utils import is_url
 
 from cldfasr.datasets import Described, describing, fetch, located, unzipped
 from cldfasr.errors import InputError
+from cldfasr.garbage import collected_rarely
 from cldfasr.lexicon.asjp import is_asjp_text, parse_asjp
 from cldfasr.lexicon.assemble import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, assemble
 from cldfasr.lexicon.model import Lexicon, Origin
@@ -34,19 +32,7 @@ _BESIDE_FORMS = {
 }
 
 
-@contextlib.contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Rows make no cycles, and searching them for some would double the time to read."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@without_garbage_collection()
+@collected_rarely()
 def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
     """`ref` names the column of cognate sets; by default a CognateTable or a usual column."""
     if isinstance(source, Lexicon):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cldfasr.errors import InputError
-from cldfasr.lexicon.load import without_garbage_collection
+from cldfasr.garbage import collected_rarely
 from cldfasr.lexicon.model import Language
 from cldfasr.output.cldf import FORMAT_VERSION, METADATA
 from cldfasr.tables import decode, read_bytes, read_typed
@@ -47,7 +47,7 @@ class Stored:
                 f"{self.folder} is a result of {self.command}. Give one of {' or '.join(commands)}."
             )
 
-    @without_garbage_collection()
+    @collected_rarely()
     def table(self, file: str) -> Mapping[str, Sequence[str]]:
         if file not in self._tables:
             table = read_typed(self.folder / file, [["ID"]], "ID")
