@@ -6,11 +6,15 @@ import gc
 from collections.abc import Iterator
 
 
+_THRESHOLD = 1_000_000
+
+
 @contextlib.contextmanager
 def collected_rarely() -> Iterator[None]:
     thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(_THRESHOLD)
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if thresholds[0] != _THRESHOLD:  # else it is for another block, or thread, to restore
+            gc.set_threshold(*thresholds)
