@@ -5,7 +5,6 @@ import contextlib
 import gc
 from collections.abc import Iterator
 
-
 _THRESHOLD = 1_000_000
 
 

@@ -14,6 +14,7 @@ from cldfasr.distances.matrix import PLACES
 from cldfasr.errors import InputError, some
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, Names
+from cldfasr.lexicon.spellings import unified
 from cldfasr.report.table import ResultTable
 from cldfasr.tables import column_key, read_typed
 
@@ -159,7 +160,6 @@ class Lookup:
         if not len(table):
             raise InputError(f"{file} has no rows. Add one for each language of each group.")
         groups, names = table.required(*_GROUP), table.required(*_LANGUAGE)
-        spelling = {group.casefold(): group for group in reversed(groups)}
         column = table.header.index(table.find(*_SHARE) or "")
         is_percent = [cells[column].strip().endswith("%") for cells in table.rows]
         for cells in table.rows:
@@ -174,7 +174,7 @@ class Lookup:
                 lists.append(self.lists(name))
             except InputError as error:
                 raise table.error(row, str(error)) from None
-        return [spelling[group.casefold()] for group in groups], names, lists, shares
+        return unified(table, groups, names), names, lists, shares
 
 
 def _codes(language: Language) -> tuple[str, str]:
