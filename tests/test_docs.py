@@ -5,11 +5,13 @@ is only shown: use `console` for what needs a download or a long time. In `sh`, 
 up or test the project itself (`pip`, `make`, `git`) are passed over.
 """
 
+import os
 import re
 import runpy
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,6 +53,7 @@ def run_line(line, command):
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {}
     for language, file, text in blocks(page):
         add_stand_ins(text)
