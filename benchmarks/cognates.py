@@ -10,11 +10,11 @@ import time
 import numpy as np
 from measure import DATA, print_table
 
-from cldfasr.api.detection import with_detected_cognates
+from cldfasr._util.quiet_lingpy import lingpy
+from cldfasr.distances.detection import with_detected_cognates
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.selection import proto_languages
-from cldfasr.lexicon.sounds import transcribe
-from cldfasr.quiet_lingpy import lingpy
+from cldfasr.sounds.lists import transcribe
 
 LANGUAGES = 12  # of each dataset, as LexStat's time grows with their square
 DATASETS = {

@@ -15,14 +15,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 import cldfasr
-from cldfasr.api.lists import chosen_lists
+from cldfasr._util.parallel import worker_count
+from cldfasr._util.quiet_lingpy import lingpy
+from cldfasr.alignment.pmi import published
 from cldfasr.api.options import ListOptions
-from cldfasr.distances.pmi import published
+from cldfasr.distances.lists import chosen_lists
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.selection import proto_languages
-from cldfasr.parallel import worker_count
 from cldfasr.phylogeny.joining import join
-from cldfasr.quiet_lingpy import lingpy
 
 ASJP = DATA / "asjp" / "cldf"
 SINITIC = DATA / "lexibank" / "liusinitic" / "cldf"

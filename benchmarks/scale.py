@@ -9,7 +9,7 @@ import numpy as np
 from measure import CLDFBENCH, DATA, print_table, run_process
 
 from cldfasr.lexicon.load import load_lexicon
-from cldfasr.lexicon.transcription import SOUNDS
+from cldfasr.sounds.transcription import SOUNDS
 
 
 def write_rows(path, rows):

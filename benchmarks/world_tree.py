@@ -11,15 +11,15 @@ import numpy as np
 from measure import CLDFBENCH, DATA, print_table, run_process
 
 import cldfasr
-from cldfasr.api.lists import chosen_lists
-from cldfasr.api.measures import measured
+from cldfasr.alignment.pmi import published
 from cldfasr.api.options import TreeOptions
-from cldfasr.api.tree_builder import Builder
 from cldfasr.distances.additive import additive, bigram_term
 from cldfasr.distances.bigram import bigram
+from cldfasr.distances.lists import chosen_lists
+from cldfasr.distances.measures import measured
 from cldfasr.distances.pairs import Pairs
-from cldfasr.distances.pmi import published
 from cldfasr.phylogeny.averaging import average_tree
+from cldfasr.phylogeny.from_distances import Builder
 from cldfasr.phylogeny.joining import join
 from cldfasr.trees.families import family_scores, split_paths, tree_of_paths
 from cldfasr.trees.quartets import quartet_distance
@@ -46,7 +46,7 @@ def world_trees(lists):
         yield name, join(distances, ids, "mvr", variances)
     builder = Builder(lists, found, "auto", nobody, options)
     for seed, name in enumerate(["Averaged: `auto`", "The same with other random weights"]):
-        yield name, average_tree(builder.varied_trees(seed), builder.labels)
+        yield name, average_tree(builder.averaged.varied_trees(None, seed), builder.labels)
 
 
 def classifications(languages):

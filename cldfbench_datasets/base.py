@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 import cldfbench
 import platformdirs
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
 from cldfbench_datasets.sources import Source
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ class StudyDataset(cldfbench.Dataset):
         raise NotImplementedError
 
     def download(self) -> None:
-        from cldfasr.output.folder import replacing
+        from cldfasr.io.folder import replacing
 
         with replacing(self.raw_dir) as staging:
             for folder, source in self.sources.items():
                 source.download(staging / folder)
 
     def makecldf(self) -> None:
-        from cldfasr.output.folder import replacing
+        from cldfasr.io.folder import replacing
         from cldfbench_datasets.building import write_dataset
 
         if not all((self.raw_dir / folder).is_dir() for folder in self.sources):

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cldfasr.errors import InputError, some
-from cldfasr.lexicon.model import Lexicon, Origin
-from cldfasr.output.cldf import Writer
-from cldfasr.output.forms import write_attested
-from cldfasr.output.languages import language_columns
-from cldfasr.tables import Table, read_typed
+from cldfasr._util.errors import InputError, some
+from cldfasr.io.origin import Origin
+from cldfasr.io.tables import Table
+from cldfasr.io.text import read_typed
+from cldfasr.io.writer import Writer
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.write import language_columns, write_attested
 from cldfasr.trees.files import TreeText
 from cldfasr.trees.newick import format_newick
 from cldfasr.trees.source import read_trees

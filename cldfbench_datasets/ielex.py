@@ -1,13 +1,12 @@
 """Indo-European languages, with Proto-Indo-European as the gold language."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from cldfbench_datasets import base
 from cldfbench_datasets.sources import PHLOREST, Source
 
 if TYPE_CHECKING:
-    from cldfasr.tables import Table
+    from cldfasr.io.tables import Table
     from cldfbench_datasets.building import Selected
 
 EXPORT = "ielex-130421-ag-cc.txt"
@@ -47,9 +46,10 @@ class IELex(base.StudyDataset):
         """The table of languages leaves out the legacy lists and the creoles."""
         import hashlib
 
+        from cldfasr.io.origin import Origin
+        from cldfasr.io.text import read_bytes, read_typed
         from cldfasr.lexicon.assemble import assemble
-        from cldfasr.lexicon.model import Origin
-        from cldfasr.tables import read_bytes, read_typed
+        from cldfasr.lexicon.reading import Reading
         from cldfbench_datasets.building import Selected, etc_table, published_trees
 
         path, languages = self.raw_dir / "words" / EXPORT, etc_table("ielex-languages.csv")
@@ -57,7 +57,7 @@ class IELex(base.StudyDataset):
         forms, cognates = _tables(read_typed(path, [["cc_alias"]], "cc_alias"), set(ids))
         origin = Origin(str(path), self.id, hashlib.sha256(read_bytes(path)).hexdigest())
         tables = {"LanguageTable": languages, "CognateTable": cognates}
-        lexicon = assemble(forms, tables.get, lambda: origin, None)
+        lexicon = assemble(forms, tables.get, lambda: origin, Reading())
         tips = zip(languages.optional("Tip"), ids, strict=True)
         trees = published_trees(self.raw_dir / "trees", {tip: id for tip, id in tips if tip})
         return Selected(lexicon, trees)
@@ -77,6 +77,6 @@ def _tables(export: "Table", languages: set[str]) -> tuple["Table", "Table"]:
             cognates += [[id, alias]] if hyphen else []
     header = ["ID", "Language_ID", "Parameter_ID", "Form", "Loan"]
     return (
-        replace(export, header=header, rows=list(forms.values())),
-        replace(export, header=["Form_ID", "Cognateset_ID"], rows=cognates),
+        export.of_rows(export.name, header, list(forms.values()), range(len(forms))),
+        export.of_rows(export.name, ["Form_ID", "Cognateset_ID"], cognates, range(len(cognates))),
     )

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
 
 COPY = "CLDFASR_SOURCE"
 METADATA = "cldf-metadata.json"
@@ -32,8 +32,8 @@ class Source:
         return [f"https://raw.githubusercontent.com/{self.repository}/{self.commit}/{self.folder}"]
 
     def download(self, target: Path) -> None:
-        from cldfasr.datasets import fetch
-        from cldfasr.progress import track
+        from cldfasr._util.progress import track
+        from cldfasr.io.datasets import fetch
 
         target.mkdir()
         place, first = self._found()
@@ -49,7 +49,7 @@ class Source:
         return {"dcat:accessURL": f"https://github.com/{self.repository}", "dc:created": version}
 
     def _found(self) -> tuple[str, bytes]:
-        from cldfasr.datasets import fetch
+        from cldfasr.io.datasets import fetch
 
         errors = []
         for place in self.places():

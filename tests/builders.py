@@ -5,9 +5,10 @@ import csv
 import numpy as np
 from hypothesis import strategies as st
 
+from cldfasr.io.origin import Origin
+from cldfasr.io.tables import Table
 from cldfasr.lexicon.assemble import assemble
-from cldfasr.lexicon.model import Origin
-from cldfasr.tables import Table
+from cldfasr.lexicon.reading import Reading
 from cldfasr.trees.tree import Tree
 
 seeds = st.integers(0, 2**32 - 1).map(np.random.default_rng)
@@ -22,8 +23,8 @@ def lexicon_of(concepts):
         for name in names or [""]
     ]
     header = ["Language_ID", "Parameter_ID", "Form", "Cognateset_ID"]
-    table = Table("test", header, rows, list(range(len(rows))))
-    return assemble(table, lambda _: None, lambda: Origin("test", "test"), None)
+    table = Table.of_rows("test", header, rows, list(range(len(rows))))
+    return assemble(table, lambda _: None, lambda: Origin("test", "test"), Reading())
 
 
 def random_tree(rng, tips, most_children=3, zero_share=0.0):

@@ -62,3 +62,9 @@ def program():
         return done.stdout
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """Small invented wordlists of eight languages; most are clean.csv with one thing changed."""
+    return CHECKOUT / "tests" / "cases"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cldfasr.quiet_lingpy import silenced
+from cldfasr._util.quiet_lingpy import silenced
 from cldfasr.trees.newick import format_newick
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from Bio import Align
 from Bio.Align import substitution_matrices
 
-from cldfasr.lexicon.sounds import SoundLists
-from cldfasr.lexicon.transcription import SOUNDS
+from cldfasr.sounds.lists import SoundLists
+from cldfasr.sounds.transcription import SOUNDS
 
 CONSONANTS, VOWELS = list("ptkbdgmnNsSlrwyh7"), list("aeiou3E")
 

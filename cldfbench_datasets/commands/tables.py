@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from cldfasr._util.errors import check_choice
 from cldfasr.cli.running import guarded
-from cldfasr.errors import check_choice
 from cldfbench_datasets import DATASETS
 
 

@@ -23,7 +23,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldfasr.api.compare import compare_tree
     from cldfasr.api.tree import infer_tree
-    from cldfasr.output.folder import check_writable
+    from cldfasr.io.folder import check_writable
     from cldfbench_datasets.asjp import ASJP
     from cldfbench_datasets.tables import markdown
 

@@ -10,7 +10,7 @@ import importlib
 from pathlib import Path
 from typing import Any
 
-from cldfasr.garbage import collected_rarely
+from cldfasr._util.garbage import collected_rarely
 
 __version__ = "0.1.0"
 
@@ -18,20 +18,20 @@ EXAMPLE = Path(__file__).parent / "example" / "romance.tsv"
 
 # Every run of cldfbench imports this package, so numpy, numba and LingPy load on first use.
 _MODULE_OF = {
-    "ASR": "wordlist",
+    "ASR": "lingpy_ext.wordlists",
     "Distances": "api.distances",
-    "InputError": "errors",
-    "PMI": "wordlist",
+    "InputError": "_util.errors",
+    "PMI": "lingpy_ext.wordlists",
     "PMIScores": "api.pmi",
-    "PhyBo": "phybo",
-    "Reconstruction": "api.result",
+    "PhyBo": "lingpy_ext.phybo",
+    "Reconstruction": "results.reconstruction",
     "check": "api.check",
     "compare_tree": "api.compare",
     "compute_distances": "api.distances",
     "evaluate": "api.evaluate",
     "export": "api.export",
     "infer_tree": "api.tree",
-    "job": "parallel",
+    "job": "_util.parallel",
     "plot": "api.plot",
     "reconstruct": "api.reconstruct",
     "sample_trees": "api.phylogeny",

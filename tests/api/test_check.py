@@ -32,7 +32,7 @@ def test_the_command_writes_nothing(command, tmp_path, monkeypatch):
 def test_limits(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="600,000 inner nodes, and the limit is 500,000"):
         cldfasr.check(WORDS, "(" * 600_000 + "A,B" + ")" * 600_000)
-    monkeypatch.setattr("cldfasr.datasets.MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr("cldfasr.io.datasets.MAX_FILE_BYTES", 1000)
     (tmp_path / "trees.gz").write_bytes(gzip.compress(b"(A,B);" * 1000))
     with pytest.raises(InputError, match="unzips to more than the limit"):
         cldfasr.check(WORDS, tmp_path / "trees.gz")

@@ -12,10 +12,10 @@ from sound_lists import evolved_words, write_words
 
 import cldfasr
 from cldfasr import EXAMPLE, Distances, InputError, PMIScores, compute_distances
-from cldfasr.choices import MEASURES
+from cldfasr._util.choices import MEASURES
+from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.lexicon.asjp import FORTY
-from cldfasr.output import matrices
-from cldfasr.quiet_lingpy import lingpy
+from cldfasr.results import matrices
 
 
 @pytest.fixture

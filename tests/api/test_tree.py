@@ -6,7 +6,7 @@ from sound_lists import evolved_words, write_words
 
 import cldfasr
 from cldfasr import EXAMPLE, InputError, compare_tree, compute_distances, infer_tree
-from cldfasr.choices import MEASURES, TREE_METHODS
+from cldfasr._util.choices import MEASURES, TREE_METHODS
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.trees.newick import format_newick
 
@@ -73,7 +73,7 @@ def test_stored_distances_give_the_same_tree_and_are_not_computed_again(
     direct, distances = infer_tree(EXAMPLE, method), compute_distances(EXAMPLE)
     fewer = infer_tree(EXAMPLE, method, exclude_languages="French")
     sources = [distances, distances.to_cldf(tmp_path / "d"), direct.to_cldf(tmp_path / "t").parent]
-    monkeypatch.delattr("cldfasr.api.measures.derc")
+    monkeypatch.delattr("cldfasr.distances.measures.derc")
     for source in sources:
         assert infer_tree(source, method).newick == direct.newick
         assert infer_tree(source, method, exclude_languages="French").newick == fewer.newick

@@ -6,9 +6,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from cldfasr import PMIScores
+from cldfasr.alignment.pmi import published
 from cldfasr.distances.clustering import clusters, similarities
-from cldfasr.distances.pmi import published
-from cldfasr.lexicon.sounds import SoundLists
+from cldfasr.sounds.lists import SoundLists
 
 
 @given(seeds)

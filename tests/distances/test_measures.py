@@ -7,15 +7,15 @@ from builders import seeds
 from hypothesis import given, settings
 from sound_lists import as_arrays, biopython, cell_scores, plain_derc, random_lists, square
 
+from cldfasr._util.quiet_lingpy import lingpy
+from cldfasr.alignment.pairwise import EDIT_DISTANCE
+from cldfasr.alignment.pmi import published
 from cldfasr.distances import tiles
-from cldfasr.distances.alignment import EDIT_DISTANCE
 from cldfasr.distances.bigram import bigram
-from cldfasr.distances.derc import Evidence, derc
+from cldfasr.distances.derc import ConceptEvidence, derc
 from cldfasr.distances.levenshtein import chance_ldn, ldn
 from cldfasr.distances.pairs import Pairs
-from cldfasr.distances.pmi import published
 from cldfasr.distances.sdm import sdm
-from cldfasr.quiet_lingpy import lingpy
 
 SCORING = published().scoring()
 pmi_score = biopython(SCORING.matrix, SCORING.gap_open, SCORING.gap_extend).score
@@ -54,7 +54,7 @@ def test_derc_with_more_scores_than_16_bits_count_and_very_long_words():
 def test_evidence_gives_the_distances_of_resampled_concepts():
     rng = np.random.default_rng(0)
     lists, weights = random_lists(rng, 6, 12), np.array([1, 2, 0, 0, 3, 1, 1, 0, 2, 1, 0, 1])
-    evidence = Evidence.empty(all_pairs(lists, 12))
+    evidence = ConceptEvidence.empty(all_pairs(lists, 12))
     derc(evidence.pairs, SCORING, evidence=evidence)
     expected = square(lists, lambda a, b: plain_derc(a, b, 12, pmi_score, weights))
     assert evidence.distances(weights) == pytest.approx(expected, abs=0.002)
@@ -118,7 +118,7 @@ def test_evidence_is_the_same_in_any_tiling(monkeypatch):
     pairs = all_pairs(random_lists(np.random.default_rng(0), 90, 8), 8)
     monkeypatch.setattr(tiles, "_LANE_WORDS", 60)
     monkeypatch.setattr(tiles, "_WORD_PAIRS", 10_000)
-    evidence = Evidence.empty(pairs)
+    evidence = ConceptEvidence.empty(pairs)
     distances = derc(pairs, SCORING, 2, evidence=evidence)
     assert evidence.distances(np.ones(8)) == pytest.approx(distances, abs=0.002)
 

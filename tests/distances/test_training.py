@@ -7,12 +7,12 @@ from hypothesis import given
 from sound_lists import CONSONANTS, VOWELS, biopython, evolved_words, random_word, write_words
 
 import cldfasr
+from cldfasr.alignment.pairwise import Scoring
+from cldfasr.alignment.pmi import published
 from cldfasr.distances import training
-from cldfasr.distances.alignment import Scoring
-from cldfasr.distances.pmi import published
 from cldfasr.lexicon.load import load_lexicon
-from cldfasr.lexicon.sounds import SoundLists
-from cldfasr.lexicon.transcription import SOUNDS
+from cldfasr.sounds.lists import SoundLists
+from cldfasr.sounds.transcription import SOUNDS
 
 
 @given(seeds)

@@ -8,7 +8,8 @@ import pytest
 from builders import read_csv
 
 import cldfasr
-from cldfasr.output import cldf, pmi_file
+from cldfasr.alignment import pmi_file
+from cldfasr.io import writer as cldf
 
 VERSIONS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
 each_version = pytest.mark.parametrize("stored", VERSIONS, ids=lambda path: path.name)

@@ -8,10 +8,11 @@ import pytest
 from csvw import Dialect
 
 from cldfasr import InputError, reconstruct
-from cldfasr.lexicon.characters import Characters
+from cldfasr._util.quiet_lingpy import lingpy
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.load import load_lexicon
+from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.selection import Selection, proto_languages
-from cldfasr.quiet_lingpy import lingpy
 
 EXPECTED = [("NA", "sun", "sol", "1"), ("nan", "sun", "#sun", "1"), ("nan", "sun", "#sun", "2")]
 
@@ -127,7 +128,7 @@ def test_a_lingpy_wordlist_with_its_conventions():
     lexicon = load_lexicon(wordlist)
     assert Characters.of(lexicon).binary_matrix().tolist() == [[1], [1], [-1]]
     assert lexicon.forms.loan.tolist() == [False, True, False]
-    assert list(load_lexicon(wordlist, ref="lexstatid").judgments.cognateset) == ["7"] * 3
+    assert list(load_lexicon(wordlist, Reading("lexstatid")).judgments.cognateset) == ["7"] * 3
 
 
 def test_one_name_typed_in_several_ways(tmp_path):

@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from cldfasr.api.options import Options
 from cldfasr.api.problem import prepare
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.models import BinaryModel, MultistateModel, gamma_rates
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.trees.forest import placed

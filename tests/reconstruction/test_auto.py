@@ -7,7 +7,7 @@ from hypothesis import given
 from scipy import linalg
 
 from cldfasr import reconstruct
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.compounding import bare_probabilities
 from cldfasr.phylogeny.rooting import root_weights, rooted_on_branch
 from cldfasr.reconstruction.age import lateness

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cldfasr import InputError, reconstruct
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.reconstruction import parsimony, sankoff
 from cldfasr.trees.forest import Forest
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cldfasr
+from cldfasr.alignment.multiple import aligned_classes
 from cldfasr.api.report import history_view
-from cldfasr.output.stored import Stored
-from cldfasr.report.alignments import aligned_classes
 from cldfasr.report.layout import Layout
 from cldfasr.report.methods_text import methods_text
+from cldfasr.results.stored import Stored
 
 RUNS = [
     ["asr.reconstruct", "--example"],

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr._util.errors import some
 from cldfasr.api.evidence import Evidence
-from cldfasr.api.given_trees import read_given
 from cldfasr.api.options import Options
-from cldfasr.errors import some
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.selection import language_finder, proto_languages
+from cldfasr.trees.given import read_given
 from cldfasr.trees.source import TreeSpec
 
 
@@ -31,7 +32,7 @@ class Check:
 def check(source: Source, tree: TreeSpec | None = None, **options: Any) -> Check:
     """Read and match as `reconstruct` would, and count. Nothing is inferred or written."""
     chosen = Options(**options)
-    whole = chosen.of_words(load_lexicon(source, chosen.ref))
+    whole = chosen.of_words(load_lexicon(source, Reading(chosen.ref)))
     protos = set() if chosen.keep_proto else set(proto_languages(whole))
     usable = [id for id in chosen.chosen_languages(whole) if id not in protos]
     lexicon = whole.with_languages(usable)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cldfasr.errors import InputError, some
+from cldfasr._util.errors import InputError, some
+from cldfasr.io.result_table import ResultTable
+from cldfasr.io.tables import column_key
+from cldfasr.io.text import read_typed
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder
-from cldfasr.report.table import ResultTable
-from cldfasr.tables import column_key, read_typed
 from cldfasr.trees.families import Family, family_scores, split_paths, tree_of_paths
 from cldfasr.trees.glottolog import Classification, is_classification
 from cldfasr.trees.matching import TipMap, glottocode_in

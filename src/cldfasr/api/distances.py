@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from cldfasr.api.explain import explain
-from cldfasr.api.lists import Lists, chosen_lists
-from cldfasr.api.lookup import Lookup
-from cldfasr.api.measures import measured
+from cldfasr._util.choices import EXPORT_FORMATS, MEASURES
+from cldfasr._util.errors import InputError, check_choice
 from cldfasr.api.options import DistanceOptions
 from cldfasr.api.pmi import parameters_of
-from cldfasr.choices import EXPORT_FORMATS, MEASURES
-from cldfasr.distances.matrix import Matrix
-from cldfasr.errors import InputError, check_choice
+from cldfasr.distances.explain import explain
+from cldfasr.distances.exports import EXPORTERS
+from cldfasr.distances.lists import Lists, chosen_lists
+from cldfasr.distances.lookup import Lookup
+from cldfasr.distances.matrix import DistanceMatrix
+from cldfasr.distances.measures import measured
+from cldfasr.io.folder import replacing
+from cldfasr.io.result_table import ResultTable
+from cldfasr.io.writer import Writer
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.selection import Names, language_finder
-from cldfasr.output.cldf import Writer
-from cldfasr.output.folder import replacing
-from cldfasr.output.forms import write_attested
-from cldfasr.output.languages import language_columns
-from cldfasr.output.matrices import EXPORTERS, read_matrix, stored_run, write_matrix
-from cldfasr.report.table import ResultTable
+from cldfasr.lexicon.write import language_columns, write_attested
+from cldfasr.results.matrices import read_matrix, stored_run, write_matrix
 
 _SHOWN = 20
 
@@ -33,7 +33,7 @@ _SHOWN = 20
 class Distances:
     """`distances["English", "Dutch"]` is a pair's distance; languages go by ID, name or code."""
 
-    matrix: Matrix
+    matrix: DistanceMatrix
     notes: list[str]
     options: dict[str, object]
 

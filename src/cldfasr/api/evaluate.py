@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from cldfasr._util.choices import CODINGS
+from cldfasr._util.errors import InputError
+from cldfasr._util.progress import track
 from cldfasr.api.methods import run_method, scored
 from cldfasr.api.options import Options
 from cldfasr.api.plot import plot
 from cldfasr.api.problem import prepare
-from cldfasr.choices import CODINGS
-from cldfasr.errors import InputError
+from cldfasr.io.result_table import ResultTable
 from cldfasr.lexicon.load import Source
-from cldfasr.progress import track
 from cldfasr.reconstruction.evaluation import Evaluation
-from cldfasr.report.table import ResultTable
 from cldfasr.trees.ancestors import described_nodes
 from cldfasr.trees.source import TreeSpec
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cldfasr.api.detection import with_detected_cognates
+from cldfasr._util.errors import InputError, some
 from cldfasr.api.options import Options
-from cldfasr.errors import InputError, some
+from cldfasr.distances.detection import with_detected_cognates
 from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Language, Lexicon
+from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.selection import Finder, language_finder, proto_languages
 
 _DETECTED = (
@@ -28,7 +29,7 @@ class Evidence:
 
 
 def gather(source: Source, options: Options) -> Evidence:
-    whole = load_lexicon(source, options.ref)
+    whole = load_lexicon(source, Reading(options.ref))
     lexicon, finder = options.of_words(whole), language_finder(whole)
     gold = finder.one(options.gold).id if options.gold else None
     usable, notes = [id for id in options.chosen_languages(lexicon) if id != gold], list[str]()

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr._util.choices import MATRIX_FORMATS
+from cldfasr._util.errors import InputError, check_choice, some
 from cldfasr.api.evidence import gather
 from cldfasr.api.options import Options
 from cldfasr.api.problem import prepare
-from cldfasr.choices import MATRIX_FORMATS
-from cldfasr.errors import InputError, check_choice, some
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters import exports as formats
+from cldfasr.characters.exports import MISSING, SYMBOLS, SymbolMatrix
+from cldfasr.characters.matrix import Characters
+from cldfasr.io.folder import check_writable, replacing
 from cldfasr.lexicon.load import Source
-from cldfasr.output import characters as formats
-from cldfasr.output.characters import MISSING, SYMBOLS, Matrix
-from cldfasr.output.folder import check_writable, replacing
+from cldfasr.trees.exports import nexus_trees
 from cldfasr.trees.source import TreeSpec
 
 _FILES = dict(zip(MATRIX_FORMATS, ("matrix.nex", "matrix.phy", "matrix.txt"), strict=True))
@@ -62,7 +63,7 @@ def export(
         formats.write_taxa(staging, characters.languages)
         formats.write_classes(staging, matrix, characters, concepts)
         if forest:
-            trees = formats.nexus_trees(forest.sample, characters.languages)
+            trees = nexus_trees(forest.sample, characters.languages)
             (staging / "trees.nex").write_text(trees, encoding="ascii")
     return Export(
         Path(output) / _FILES[format],
@@ -74,11 +75,11 @@ def export(
 
 def _matrix(
     characters: Characters, concepts: list[str], options: Options, max_states: int | None
-) -> Matrix:
+) -> SymbolMatrix:
     if options.coding == "binary":
         if max_states is not None:
             raise InputError("--max-states has no effect here. It needs --coding multistate.")
-        return Matrix.binary(characters, options.ascertainment)
+        return SymbolMatrix.binary(characters, options.ascertainment)
     if options.ascertainment:
         raise InputError("--ascertainment has no effect here. It needs --coding binary.")
     if max_states is not None and not 2 <= max_states <= len(SYMBOLS):
@@ -90,16 +91,16 @@ def _matrix(
             f"{some(concepts[c] for c in crowded)}. Use --coding binary, or write the rarest "
             f"classes as missing with --max-states {len(SYMBOLS)} (for MrBayes, 10)."
         )
-    return Matrix.multistate(characters, max_states or len(SYMBOLS))
+    return SymbolMatrix.multistate(characters, max_states or len(SYMBOLS))
 
 
-def _text(matrix: Matrix, concepts: list[str], format: str) -> str:
+def _text(matrix: SymbolMatrix, concepts: list[str], format: str) -> str:
     if format == "nexus":
         return formats.nexus(matrix, concepts)
     return formats.phylip(matrix) if format == "phylip" else formats.bayestraits(matrix)
 
 
-def _losses(matrix: Matrix, format: str) -> list[str]:
+def _losses(matrix: SymbolMatrix, format: str) -> list[str]:
     notes = []
     if rare := np.count_nonzero(matrix.class_symbol == MISSING):
         notes.append(f"The {rare:,} rarest classes have no symbol, and count as missing.")

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from cldfasr._util.limits import require_memory
 from cldfasr.api.evidence import Evidence
-from cldfasr.api.given_trees import GivenTrees
 from cldfasr.api.options import Options
-from cldfasr.lexicon.characters import Characters
-from cldfasr.limits import require_memory
+from cldfasr.characters.matrix import Characters
 from cldfasr.phylogeny.from_cognates import resampled_trees, tree_from_cognates
 from cldfasr.trees.expert import informative, paths_in_columns
+from cldfasr.trees.given import GivenTrees
 
 RESAMPLED_TREES = 20
 _BYTES_A_PAIR = 130

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from cldfasr._util.errors import InputError, suggestion
 from cldfasr.api.options import Options
 from cldfasr.api.problem import Problem
-from cldfasr.errors import InputError, suggestion
+from cldfasr.io.tables import column_key
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.reconstruction import baselines, sankoff
 from cldfasr.reconstruction.auto import Auto
@@ -13,7 +14,6 @@ from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.ml import likelihood_scorer
 from cldfasr.reconstruction.mln import mln_scorer
 from cldfasr.reconstruction.states import Scorer, collect
-from cldfasr.tables import column_key
 
 
 def run_method(problem: Problem, method: str, options: Options) -> History:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from cldfasr.choices import CODINGS, MEASURES, ROOTINGS, TRANSCRIPTIONS, TREE_ROOTINGS
-from cldfasr.errors import InputError, check_choice
+from cldfasr._util.choices import CODINGS, MEASURES, ROOTINGS, TRANSCRIPTIONS, TREE_ROOTINGS
+from cldfasr._util.errors import InputError, check_choice
 from cldfasr.lexicon.selection import Names, Selection
 from cldfasr.reconstruction.sankoff import Costs
 from cldfasr.reconstruction.states import NEGLIGIBLE

@@ -5,24 +5,24 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from cldfasr.api.constraints import Constraints, constrain
+from cldfasr._util.errors import InputError
+from cldfasr._util.progress import announce
 from cldfasr.api.evidence import gather
 from cldfasr.api.options import Options
-from cldfasr.errors import InputError
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.exports import SymbolMatrix, data_block, safe_names, write_taxa
+from cldfasr.characters.matrix import Characters
+from cldfasr.io.folder import check_writable, replacing
+from cldfasr.io.text import read_bytes
+from cldfasr.io.writer import Writer
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.output.characters import Matrix, data_block, safe_names, write_taxa
-from cldfasr.output.cldf import Writer
-from cldfasr.output.folder import check_writable, replacing
-from cldfasr.output.languages import write_languages
 from cldfasr.phylogeny import mrbayes
 from cldfasr.phylogeny.ages import Ages
+from cldfasr.phylogeny.constraints import Constraints, constrain
 from cldfasr.phylogeny.convergence import Convergence
 from cldfasr.phylogeny.mrbayes import Chains, Posterior
 from cldfasr.phylogeny.mrbayes_model import block, model_commands
-from cldfasr.progress import announce
-from cldfasr.tables import read_bytes
+from cldfasr.results.languages import write_languages
 from cldfasr.trees.ancestors import described_nodes
 from cldfasr.trees.clades import clade_support, most_credible
 from cldfasr.trees.newick import format_newick
@@ -104,7 +104,7 @@ def _set_up(
     work: Path, characters: Characters, known: Constraints, chosen: PhylogenyOptions
 ) -> None:
     """Write the model, unless MrBayes has already worked on it."""
-    matrix, path = Matrix.binary(characters), work / mrbayes.MODEL
+    matrix, path = SymbolMatrix.binary(characters), work / mrbayes.MODEL
     commands = [*model_commands(matrix.taxa, known.priors), chosen.command()]
     model = data_block(matrix, "restriction") + block(commands)
     if chosen.read_only and not mrbayes.has_samples(work):

@@ -7,14 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from cldfasr._util.choices import FIGURE_FORMATS, FIGURES
+from cldfasr._util.errors import InputError, check_choice
+from cldfasr.alignment.pmi import published
+from cldfasr.alignment.pmi_file import read_parameters
 from cldfasr.api.report import history_view, tree_view
-from cldfasr.choices import FIGURE_FORMATS, FIGURES
-from cldfasr.distances.pmi import published
-from cldfasr.errors import InputError, check_choice
 from cldfasr.lexicon.selection import Finder
-from cldfasr.output.pmi_file import read_parameters
-from cldfasr.output.stored import Stored
 from cldfasr.report.view import method_name
+from cldfasr.results.stored import Stored
 from cldfasr.trees.source import TreeSpec
 
 # The least and the most results that each kind takes.

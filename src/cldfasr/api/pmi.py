@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from cldfasr.api.lists import chosen_lists
+from cldfasr._util.errors import InputError
+from cldfasr.alignment.lanes import LANES
+from cldfasr.alignment.pairwise import score_table
+from cldfasr.alignment.pmi import PMIParameters, published
+from cldfasr.alignment.pmi_file import read_parameters, write_parameters
 from cldfasr.api.options import TrainingOptions
 from cldfasr.api.plot import plot
-from cldfasr.distances.alignment import score_table
-from cldfasr.distances.lanes import LANES
-from cldfasr.distances.pmi import Parameters, published
+from cldfasr.distances.lists import chosen_lists
 from cldfasr.distances.training import train
-from cldfasr.errors import InputError
 from cldfasr.lexicon.load import Source
-from cldfasr.lexicon.sounds import MAX_WORD_LENGTH, SoundLists
-from cldfasr.lexicon.transcription import SOUNDS, from_asjp
-from cldfasr.output.pmi_file import read_parameters, write_parameters
+from cldfasr.sounds.lists import MAX_WORD_LENGTH, SoundLists
+from cldfasr.sounds.transcription import SOUNDS, from_asjp
 
 MIN_COGNATES = 100
 ENOUGH_COGNATES = 10_000
@@ -35,7 +35,7 @@ class PMIScores:
     5.2
     """
 
-    parameters: Parameters = field(default_factory=published)
+    parameters: PMIParameters = field(default_factory=published)
     notes: list[str] = field(default_factory=list)
     about: dict[str, object] = field(default_factory=dict)  # how they were trained
 
@@ -72,7 +72,7 @@ class PMIScores:
 
     def align(self, one: str, other: str) -> tuple[list[str], list[str]]:
         """LingPy's alignment of two words in ASJP code."""
-        from cldfasr.quiet_lingpy import lingpy
+        from cldfasr._util.quiet_lingpy import lingpy
 
         # LingPy charges no opening for a gap at the start, so both words get an anchor there.
         anchors = {pair: -1e9 for sound in SOUNDS for pair in [("^", sound), (sound, "^")]}
@@ -108,7 +108,7 @@ def train_pmi(source: Source, **options: Any) -> PMIScores:
     return PMIScores(done.parameters, notes, dict[str, object](about))
 
 
-def parameters_of(pmi: PMIScores | str | Path | None, measure: str) -> Parameters:
+def parameters_of(pmi: PMIScores | str | Path | None, measure: str) -> PMIParameters:
     if pmi is None:
         return published()
     if measure != "pmi":

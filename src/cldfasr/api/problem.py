@@ -4,19 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cldfasr._util.errors import InputError
+from cldfasr._util.limits import MAX_CONCEPTS, MAX_LANGUAGES, check_limit, require_memory
+from cldfasr._util.parallel import worker_count
 from cldfasr.api.evidence import Evidence, gather
-from cldfasr.api.given_trees import read_given
 from cldfasr.api.inferred_trees import with_inferred_trees
 from cldfasr.api.options import Options
-from cldfasr.api.shaping import Shaper
-from cldfasr.errors import InputError
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
+from cldfasr.io.origin import Origin
 from cldfasr.lexicon.load import Source
-from cldfasr.lexicon.model import Lexicon, Origin
-from cldfasr.limits import MAX_CONCEPTS, MAX_LANGUAGES, check_limit, require_memory
-from cldfasr.parallel import worker_count
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.phylogeny.shaping import Shaper
 from cldfasr.reconstruction.evaluation import gold_classes
 from cldfasr.trees.forest import Forest
+from cldfasr.trees.given import read_given
 from cldfasr.trees.groups import Groups
 from cldfasr.trees.source import TreeSpec
 from cldfasr.trees.tree import Tree

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from cldfasr._util.choices import METHODS
+from cldfasr._util.errors import InputError, check_choice
+from cldfasr._util.garbage import collected_rarely
 from cldfasr.api.methods import run_method, scored
 from cldfasr.api.options import Options
 from cldfasr.api.problem import prepare
-from cldfasr.api.result import Reconstruction
-from cldfasr.choices import METHODS
-from cldfasr.errors import InputError, check_choice
-from cldfasr.garbage import collected_rarely
 from cldfasr.lexicon.load import Source
+from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.trees.source import TreeSpec
 
 # Options that only some methods read: the method, and the coding if it matters.

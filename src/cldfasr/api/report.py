@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from cldfasr.errors import InputError
-from cldfasr.garbage import collected_rarely
-from cldfasr.output.cldf import Writer
-from cldfasr.output.files import write_whole
-from cldfasr.output.folder import MANIFEST
-from cldfasr.output.stored import Stored
+from cldfasr._util.errors import InputError
+from cldfasr._util.garbage import collected_rarely
+from cldfasr.io.files import write_whole
+from cldfasr.io.folder import MANIFEST
+from cldfasr.io.text import read_bytes
+from cldfasr.io.writer import Writer
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.page import REPORT, SIGNATURE, page
 from cldfasr.report.tree_view import TreeView
-from cldfasr.tables import read_bytes
+from cldfasr.results.stored import Stored
 from cldfasr.trees.expert import classifying_columns
 from cldfasr.trees.source import TreeSpec
 

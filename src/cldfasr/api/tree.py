@@ -7,25 +7,25 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr._util.choices import TREE_METHODS
+from cldfasr._util.errors import InputError, check_choice, some
 from cldfasr.api.distances import Distances, places
-from cldfasr.api.lists import Lists, chosen_lists
-from cldfasr.api.measures import Measured, measured
 from cldfasr.api.options import TreeOptions
 from cldfasr.api.plot import plot
 from cldfasr.api.pmi import parameters_of
 from cldfasr.api.report import add_report
-from cldfasr.api.tree_builder import Builder
-from cldfasr.choices import TREE_METHODS
-from cldfasr.errors import InputError, check_choice, some
+from cldfasr.distances.lists import Lists, chosen_lists
+from cldfasr.distances.measures import Measured, measured
+from cldfasr.io.folder import replacing
+from cldfasr.io.result_table import ResultTable
+from cldfasr.io.writer import Writer
 from cldfasr.lexicon.load import Source
 from cldfasr.lexicon.selection import language_finder
-from cldfasr.lexicon.sounds import transcribe
-from cldfasr.output.cldf import Writer
-from cldfasr.output.folder import replacing
-from cldfasr.output.forms import write_attested
-from cldfasr.output.languages import write_languages
-from cldfasr.output.matrices import stored_run, write_matrix
-from cldfasr.report.table import ResultTable
+from cldfasr.lexicon.write import write_attested
+from cldfasr.phylogeny.from_distances import Builder
+from cldfasr.results.languages import write_languages
+from cldfasr.results.matrices import stored_run, write_matrix
+from cldfasr.sounds.lists import transcribe
 from cldfasr.trees.ancestors import Node, described_nodes
 from cldfasr.trees.clades import split_support
 from cldfasr.trees.newick import format_newick

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cldfasr import EXAMPLE
-from cldfasr.choices import ROOTINGS, TRANSCRIPTIONS
-from cldfasr.errors import InputError
+from cldfasr._util.choices import ROOTINGS, TRANSCRIPTIONS
+from cldfasr._util.errors import InputError
 
 EXAMPLE_GOLD = "Latin"
 
@@ -50,7 +50,7 @@ def dataset(args: argparse.Namespace) -> str | Path:
 
 def output_folder(args: argparse.Namespace, origin: Any, suffix: str) -> str:
     """As given, or named after the dataset. It is checked now, before the long work."""
-    from cldfasr.output.folder import check_writable
+    from cldfasr.io.folder import check_writable
 
     name = re.sub(r"[^\w-]", "_", origin.name)
     folder = getattr(args, "output", f"{name}-{suffix}")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cldfasr._util.terminal import aligned, printable
 from cldfasr.api.compare import WELL_RECOVERED, TreeComparison
 from cldfasr.api.distances import Distances
 from cldfasr.api.pmi import PMIScores
 from cldfasr.api.tree import DistanceTree
-from cldfasr.terminal import aligned, printable
 
 SHOWN_LANGUAGES = 8
 SHOWN_NEIGHBOURS = 3

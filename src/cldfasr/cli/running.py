@@ -10,9 +10,9 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
-from cldfasr.errors import LESS_MEMORY, InputError
-from cldfasr.garbage import collected_rarely
-from cldfasr.terminal import printable
+from cldfasr._util.errors import LESS_MEMORY, InputError
+from cldfasr._util.garbage import collected_rarely
+from cldfasr._util.terminal import printable
 
 Run = Callable[[argparse.Namespace], int | None]
 
@@ -21,7 +21,7 @@ Run = Callable[[argparse.Namespace], int | None]
 def _running(scheduler: str | None) -> Iterator[None]:
     atexit.register(gc.freeze)  # The last collection would take a tenth of a short run.
     with collected_rarely():
-        from cldfasr import parallel, progress
+        from cldfasr._util import parallel, progress
 
         with progress.shown(), parallel.job(scheduler):
             yield

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
-from cldfasr.api.result import Reconstruction, State
-from cldfasr.terminal import aligned, printable
+from cldfasr._util.terminal import aligned, printable
+from cldfasr.results.reconstruction import Reconstruction, State
 
 SHOWN_CONCEPTS = 8
 SHOWN_DOUBTS = 5

@@ -14,9 +14,9 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
+    from cldfasr._util.terminal import printable
     from cldfasr.api.check import check
     from cldfasr.api.options import Options
-    from cldfasr.terminal import printable
 
     options = arguments.given(args, Options)
     for line in check(arguments.dataset(args), getattr(args, "tree", None), **options).lines:

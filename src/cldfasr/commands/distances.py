@@ -2,7 +2,7 @@
 
 import argparse
 
-from cldfasr.choices import EXPORT_FORMATS, MEASURES
+from cldfasr._util.choices import EXPORT_FORMATS, MEASURES
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
@@ -26,9 +26,10 @@ def run(args: argparse.Namespace) -> None:
     from cldfasr.api.options import DistanceOptions
     from cldfasr.cli.distance_summary import distances_summary
     from cldfasr.lexicon.load import load_lexicon
+    from cldfasr.lexicon.reading import Reading
 
     formats = checked_formats(getattr(args, "format", []), not hasattr(args, "query"))
-    lexicon = load_lexicon(arguments.dataset(args), getattr(args, "ref", None))
+    lexicon = load_lexicon(arguments.dataset(args), Reading(getattr(args, "ref", None)))
     folder = arguments.output_folder(args, lexicon.origin, "distances")
     result = compute_distances(lexicon, args.measure, **arguments.given(args, DistanceOptions))
     result.to_cldf(folder, formats)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from cldfasr.choices import CODINGS, MATRIX_FORMATS
+from cldfasr._util.choices import CODINGS, MATRIX_FORMATS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded

@@ -3,9 +3,9 @@
 import argparse
 import sys
 
+from cldfasr._util.errors import InputError
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
-from cldfasr.errors import InputError
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.lookup import Lookup
-    from cldfasr.output.matrices import read_for_lookup
-    from cldfasr.terminal import printable
+    from cldfasr._util.terminal import printable
+    from cldfasr.distances.lookup import Lookup
+    from cldfasr.results.matrices import read_for_lookup
 
     if hasattr(args, "groups") == bool(args.languages):
         raise InputError("Give either some languages or --groups.")

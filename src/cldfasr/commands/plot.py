@@ -2,7 +2,7 @@
 
 import argparse
 
-from cldfasr.choices import FIGURES
+from cldfasr._util.choices import FIGURES
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded

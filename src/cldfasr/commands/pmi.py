@@ -19,10 +19,10 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
+    from cldfasr.alignment.pmi_file import check_replaceable
     from cldfasr.api.options import TrainingOptions
     from cldfasr.api.pmi import train_pmi
     from cldfasr.cli.distance_summary import scores_summary
-    from cldfasr.output.pmi_file import check_replaceable
 
     check_replaceable(args.output)
     scores = train_pmi(arguments.dataset(args), **arguments.given(args, TrainingOptions))

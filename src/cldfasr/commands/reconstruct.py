@@ -2,7 +2,7 @@
 
 import argparse
 
-from cldfasr.choices import CODINGS, METHODS
+from cldfasr._util.choices import CODINGS, METHODS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     from cldfasr.api.options import Options
     from cldfasr.api.reconstruct import reconstruct
     from cldfasr.cli.summary import summary
-    from cldfasr.output.folder import check_writable
+    from cldfasr.io.folder import check_writable
 
     if hasattr(args, "output"):
         check_writable(args.output)

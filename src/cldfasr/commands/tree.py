@@ -2,7 +2,7 @@
 
 import argparse
 
-from cldfasr.choices import MEASURES, TREE_METHODS, TREE_ROOTINGS
+from cldfasr._util.choices import MEASURES, TREE_METHODS, TREE_ROOTINGS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
@@ -31,12 +31,15 @@ def run(args: argparse.Namespace) -> None:
     from cldfasr.api.tree import infer_tree
     from cldfasr.cli.distance_summary import tree_summary
     from cldfasr.lexicon.load import load_lexicon
-    from cldfasr.output.matrices import stored_run
+    from cldfasr.lexicon.reading import Reading
+    from cldfasr.results.matrices import stored_run
 
     location = arguments.dataset(args)
     stored = Distances.read(location) if stored_run(location) else None
     lexicon = (
-        stored.matrix.lexicon if stored else load_lexicon(location, getattr(args, "ref", None))
+        stored.matrix.lexicon
+        if stored
+        else load_lexicon(location, Reading(getattr(args, "ref", None)))
     )
     folder = arguments.output_folder(args, lexicon.origin, "tree")
     options = arguments.given(args, TreeOptions)

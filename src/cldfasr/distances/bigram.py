@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from cldfasr._util.parallel import run_tasks
 from cldfasr.distances.pairs import Block, Pairs
-from cldfasr.lexicon.sounds import SoundLists
-from cldfasr.lexicon.transcription import SOUNDS
-from cldfasr.parallel import run_tasks
+from cldfasr.sounds.lists import SoundLists
+from cldfasr.sounds.transcription import SOUNDS
 
 
 def bigram(

@@ -4,7 +4,7 @@ Two words' similarity is their score over the mean of their scores with themselv
 PMI scores are log odds of relatedness, so the line between alike and unlike is 0, and
 clusters merge while their mean similarity is above it.
 
->>> from cldfasr.distances.pmi import published
+>>> from cldfasr.alignment.pmi import published
 >>> lists = SoundLists.of(range(4), [0] * 4, ["hEnd", "hant", "mano", "mau"], shape=(4, 1))
 >>> words = np.arange(4)
 >>> clusters(similarities(lists, words, words, published().scoring()), np.ones(4)).tolist()
@@ -13,10 +13,10 @@ clusters merge while their mean similarity is above it.
 
 import numpy as np
 
-from cldfasr.distances.alignment import Scoring, score_table
-from cldfasr.distances.lanes import LANES
-from cldfasr.jit import kernel
-from cldfasr.lexicon.sounds import SoundLists
+from cldfasr._util.jit import kernel
+from cldfasr.alignment.lanes import LANES
+from cldfasr.alignment.pairwise import Scoring, score_table
+from cldfasr.sounds.lists import SoundLists
 
 
 def similarities(

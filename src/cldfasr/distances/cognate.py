@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cldfasr.jit import kernel
-from cldfasr.lexicon.characters import Characters
+from cldfasr._util.jit import kernel
+from cldfasr.characters.matrix import Characters
 
 
 def cognate_counts(

@@ -10,23 +10,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.distances.alignment import Scoring
-from cldfasr.distances.lanes import LANES, aligned, load, maximum, minimum, splat, store, total
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
+from cldfasr.alignment.lanes import LANES, aligned, load, maximum, minimum, splat, store, total
+from cldfasr.alignment.pairwise import Scoring
 from cldfasr.distances.pairs import Block, Pairs
 from cldfasr.distances.tiles import Side, Tile, gather, map_tiles
-from cldfasr.jit import kernel
-from cldfasr.parallel import run_tasks
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class ConceptEvidence:
     """Each concept's evidence for each pair of one set of languages, at a byte each."""
 
     pairs: Pairs
     steps: np.ndarray  # [i * (i - 1) // 2 + j, concept] for i > j; 0 where a list lacks it
 
     @classmethod
-    def empty(cls, pairs: Pairs) -> "Evidence":
+    def empty(cls, pairs: Pairs) -> "ConceptEvidence":
         n, concepts = pairs.rows.shape
         return cls(pairs, np.zeros((n * (n - 1) // 2, concepts), dtype=np.uint8))
 
@@ -67,7 +67,7 @@ def derc(
     scoring: Scoring,
     workers: int | None = None,
     label: str = "",
-    evidence: Evidence | None = None,
+    evidence: ConceptEvidence | None = None,
 ) -> np.ndarray:
     """The distances, NaN for pairs without a shared concept. `evidence` is filled on the way."""
     concepts = pairs.rows.shape[1]

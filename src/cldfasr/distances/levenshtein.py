@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cldfasr.distances.alignment import EDIT_DISTANCE, score_table
-from cldfasr.distances.lanes import LANES, aligned
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
+from cldfasr.alignment.lanes import LANES, aligned
+from cldfasr.alignment.pairwise import EDIT_DISTANCE, score_table
 from cldfasr.distances.pairs import Block, Pairs
 from cldfasr.distances.tiles import Side, Tile, gather, map_tiles, side
-from cldfasr.jit import kernel
-from cldfasr.lexicon.sounds import SoundLists
-from cldfasr.parallel import run_tasks
+from cldfasr.sounds.lists import SoundLists
 
 _UNIT = 27720  # divisible by all lengths up to 12, and within 16 bits
 _LDN = replace(EDIT_DISTANCE, per_length=_UNIT)

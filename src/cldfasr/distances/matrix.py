@@ -11,7 +11,7 @@ PLACES = 6  # Distances are rounded, so that stored ones give the same tree as f
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix:
+class DistanceMatrix:
     lexicon: Lexicon  # its languages are the columns
     values: np.ndarray  # float32; NaN for a pair with too few shared concepts
     rows: np.ndarray  # the language of each row, rising
@@ -39,7 +39,7 @@ class Matrix:
         rows, columns = np.nonzero((columns > self.rows[:, None]) | ~np.isin(columns, self.rows))
         return rows, columns
 
-    def take(self, languages: np.ndarray) -> "Matrix":
+    def take(self, languages: np.ndarray) -> "DistanceMatrix":
         """Of a square matrix, these languages alone, given in rising order."""
         if len(languages) == len(self.rows):
             return self

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.lexicon.sounds import SoundLists
+from cldfasr.sounds.lists import SoundLists
 
 Block = tuple[slice, slice, np.ndarray]
 

@@ -10,12 +10,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from cldfasr.distances.alignment import Scoring, score_table
-from cldfasr.distances.lanes import LANES, aligned, load, maximum, store
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
+from cldfasr.alignment.lanes import LANES, aligned, load, maximum, store
+from cldfasr.alignment.pairwise import Scoring, score_table
 from cldfasr.distances.pairs import Pairs
-from cldfasr.jit import kernel
-from cldfasr.lexicon.sounds import SoundLists
-from cldfasr.parallel import run_tasks
+from cldfasr.sounds.lists import SoundLists
 
 _LANE_WORDS = 448
 _WORD_PAIRS = 20_000_000

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cldfasr.distances.alignment import EDIT_DISTANCE, Scoring
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
+from cldfasr._util.progress import track
+from cldfasr.alignment.pairwise import EDIT_DISTANCE, Scoring
+from cldfasr.alignment.pmi import STEPS, PMIParameters, published
 from cldfasr.distances.derc import derc
 from cldfasr.distances.pairs import Pairs, chunks
-from cldfasr.distances.pmi import STEPS, Parameters, published
-from cldfasr.jit import kernel
-from cldfasr.lexicon.sounds import SoundLists, Spelling
-from cldfasr.lexicon.transcription import SOUNDS
-from cldfasr.parallel import run_tasks
-from cldfasr.progress import track
+from cldfasr.sounds.lists import SoundLists, Spelling
+from cldfasr.sounds.transcription import SOUNDS
 
 THRESHOLD = 4.4451  # the least score of a probable cognate pair
 _FIRST_LDN = 0.5  # before there are scores, the highest LDN of one
@@ -25,7 +25,7 @@ _RANKED_LDN = replace(EDIT_DISTANCE, per_length=840)  # few steps keep dERC's hi
 
 @dataclass(frozen=True)
 class Training:
-    parameters: Parameters
+    parameters: PMIParameters
     list_pairs: int
     candidates: int
     cognates: int  # the candidates that the last round kept
@@ -105,7 +105,7 @@ def _count(
     return counts, sum(kept for _, kept in parts)
 
 
-def _estimate(counts: np.ndarray, frequencies: np.ndarray) -> Parameters:
+def _estimate(counts: np.ndarray, frequencies: np.ndarray) -> PMIParameters:
     seen = np.ix_(frequencies > 0, frequencies > 0)
     joint = (counts + counts.T + 1)[seen]
     matrix = published().matrix.copy()

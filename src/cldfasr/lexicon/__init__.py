@@ -1,1 +1,1 @@
-"""Wordlists: the Lexicon, its readers, and its coding as characters."""
+"""Wordlists: the Lexicon, its readers and its writer."""

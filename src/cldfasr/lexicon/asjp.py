@@ -10,9 +10,9 @@ A file has a preamble, and then for each list a name line, a line of fixed-width
 import re
 from collections import Counter
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr.io.tables import Table
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.tables import Table
 
 MIN_ITEMS = 28  # ASJP's own rule: 70% of the 40
 
@@ -37,6 +37,7 @@ _LANGUAGE_HEADER = [
     *("ID", "Name", "classification_wals", "classification_ethnologue", "classification_glottolog"),
     *("Latitude", "Longitude", "Population", "code_wals", "ISO639P3code"),
 ]
+_CONCEPT_HEADER = ["ID", "Name", "Concepticon_ID"]
 _FORM_HEADER = ["Language_ID", "Parameter_ID", "Form", "Loan"]
 
 
@@ -54,37 +55,40 @@ def parse_asjp(content: bytes, name: str) -> dict[str, Table]:
     """The tables of a file, by their CLDF component. Items go by number, not by gloss."""
     # Releases differ in their encoding, but only comments and glosses go beyond ASCII.
     text = content.decode("utf-8-sig", errors="replace")
-    languages = Table(name, _LANGUAGE_HEADER, [], [])
-    forms = Table(name, _FORM_HEADER, [], [])
+    languages, language_lines = list[list[str]](), []
+    forms, form_lines = list[tuple[str, ...]](), []
     glosses: dict[str, str] = {}
     uses: Counter[str] = Counter()
     after_name = False
     for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
         if not line.strip():
             continue
-        if languages.rows and (item := _ITEM.match(line)):
+        if languages and (item := _ITEM.match(line)):
             glosses.setdefault(item[1], item[2].strip())
             for word in map(str.strip, item[3].split(",")):
                 if word.strip("% ") not in ("", "XXX"):
                     loan, form = "true" * word.startswith("%"), word.lstrip("% ")
-                    forms.rows.append([languages.rows[-1][0], item[1], form, loan])
-                    forms.lines.append(number)
+                    forms.append((languages[-1][0], item[1], form, loan))
+                    form_lines.append(number)
         elif head := _NAME.match(line):
-            languages.rows.append([_new_id(head[1], uses), *head.groups(), *[""] * 5])
-            languages.lines.append(number)
+            languages.append([_new_id(head[1], uses), *head.groups(), *[""] * 5])
+            language_lines.append(number)
             after_name = True
             continue
         elif after_name:
-            languages.rows[-1][5:] = _fields(line)
-        elif languages.rows:
+            languages[-1][5:] = _fields(line)
+        elif languages:
             raise InputError(
                 f"{name}, line {number}: {line.strip()[:40]!r} is neither a list's name nor an "
                 "item. Write an item as number, gloss, a tab, and the words."
             )
         after_name = False
     concepts = [[key, *FORTY.get(key, (glosses[key], ""))] for key in sorted(glosses, key=int)]
-    parameters = Table(name, ["ID", "Name", "Concepticon_ID"], concepts, [0] * len(concepts))
-    return {"FormTable": forms, "LanguageTable": languages, "ParameterTable": parameters}
+    return {
+        "FormTable": Table.of_rows(name, _FORM_HEADER, forms, form_lines),
+        "LanguageTable": Table.of_rows(name, _LANGUAGE_HEADER, languages, language_lines),
+        "ParameterTable": Table.of_rows(name, _CONCEPT_HEADER, concepts, [0] * len(concepts)),
+    }
 
 
 def _new_id(name: str, uses: Counter[str]) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr.io.origin import Origin
+from cldfasr.io.tables import Table, column_key, text_array
 from cldfasr.lexicon import cognates
-from cldfasr.lexicon.model import Concept, Forms, Judgments, Language, Lexicon, Origin
+from cldfasr.lexicon.model import Concept, Forms, Judgments, Language, Lexicon
+from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.spellings import composed, unified
-from cldfasr.tables import Table, column_key, text_array
 
 LANGUAGE_COLUMNS = ("Language_ID", "Doculect", "Language", "Taxon", "Taxa")
 CONCEPT_COLUMNS = ("Parameter_ID", "Concept", "Concepts", "Gloss", "Meaning")
@@ -26,7 +28,7 @@ TableOf = Callable[[str], Table | None]
 
 
 def assemble(
-    forms: Table, table_of: TableOf, origin: Callable[[], Origin], ref: str | None
+    forms: Table, table_of: TableOf, origin: Callable[[], Origin], reading: Reading
 ) -> Lexicon:
     """`table_of` gives the other CLDF components. `origin` is asked once all is read."""
     if not len(forms):
@@ -43,9 +45,9 @@ def assemble(
     ids = _form_ids(forms)
     row_of_form = forms.index(ids)
 
-    cognate_table = None if ref else table_of("CognateTable")
+    cognate_table = None if reading.ref else table_of("CognateTable")
     judgments, loan = _judgments_and_loans(
-        forms, cognate_table, table_of("BorrowingTable"), row_of_form, ref
+        forms, cognate_table, table_of("BorrowingTable"), row_of_form, reading.ref
     )
     segments = forms.optional("Segments", "Tokens", term="segments", joiner=" ")
     columns = Forms(

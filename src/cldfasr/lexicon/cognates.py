@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cldfasr.errors import InputError, suggestion
+from cldfasr._util.errors import InputError, suggestion
+from cldfasr.io.tables import Table, column_key, text_array
 from cldfasr.lexicon.model import Judgments
-from cldfasr.tables import Table, column_key, text_array
 
 COGNATE_COLUMNS = ("Cognateset_ID", "COGID", "Cognacy", "COGIDS", "Cognate_Set", "Cognate_Class")
 
@@ -31,6 +31,7 @@ def from_table(table: Table, row_of_form: dict[str, int]) -> Judgments:
         cognateset=text_array(table.cells(column)),
         doubt=table.flags("Doubt"),
         segment_slice=text_array(table.optional("Segment_Slice", term="segmentSlice", joiner=" ")),
+        alignment=text_array(table.optional("Alignment", term="alignment", joiner=" ")),
         method=text_array(table.optional("Cognate_Detection_Method")),
         source=text_array(table.optional("Source", term="source", joiner=";")),
     )
@@ -78,6 +79,7 @@ def from_column(forms: Table, column: str | None, lingpy: bool) -> tuple[Judgmen
         cognateset=text_array(sets),
         doubt=np.array(doubts, dtype=bool) | forms.flags("Doubt")[form],
         segment_slice=text_array(map(str, places)) if lingpy and key.endswith("ids") else empty,
+        alignment=text_array(forms.optional("Alignment", term="alignment", joiner=" "))[form],
         method=empty,
         source=empty,
     )

@@ -7,24 +7,27 @@
 """
 
 import hashlib
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pycldf
 from csvw.utils import is_url
 
-from cldfasr.datasets import Described, describing, fetch, located, unzipped
-from cldfasr.errors import InputError
-from cldfasr.garbage import collected_rarely
+from cldfasr._util.errors import InputError
+from cldfasr._util.garbage import collected_rarely
+from cldfasr.io.datasets import Described, describing, fetch, located, unzipped
+from cldfasr.io.origin import CREDITS, Origin
+from cldfasr.io.tables import Table
+from cldfasr.io.text import decode, parse_typed
 from cldfasr.lexicon.asjp import is_asjp_text, parse_asjp
 from cldfasr.lexicon.assemble import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, assemble
-from cldfasr.lexicon.model import Lexicon, Origin
-from cldfasr.tables import Table, decode, parse_typed
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.reading import Reading
 
 # The last member stands for lingpy.Wordlist, which takes a second to import.
 Source: TypeAlias = str | Path | pycldf.Dataset | Lexicon | Any
 
-CREDITS = ("dc:title", "dc:bibliographicCitation", "dc:license", "dcat:accessURL")
 _BESIDE_FORMS = {
     "LanguageTable": ("languages.csv", "ID"),
     "ParameterTable": ("parameters.csv", "ID"),
@@ -33,14 +36,17 @@ _BESIDE_FORMS = {
 
 
 @collected_rarely()
-def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
-    """`ref` names the column of cognate sets; by default a CognateTable or a usual column."""
+def load_lexicon(
+    source: Source, reading: Reading | None = None, tips: Callable[[], Collection[str]] = tuple
+) -> Lexicon:
+    """`tips` gives the labels of the user's tree, for a sheet that does not show its languages."""
+    reading = reading or Reading()
     if isinstance(source, Lexicon):
         return source
     if isinstance(source, pycldf.Dataset):
-        return _from_dataset(source, str(source.directory), ref)
+        return _from_dataset(source, str(source.directory), reading)
     if is_lingpy_wordlist(source):
-        return _from_wordlist(source, ref)
+        return _from_wordlist(source, reading)
     if not isinstance(source, str | Path):
         raise InputError(
             f"Cannot read a wordlist from a {type(source).__name__}. "
@@ -50,15 +56,15 @@ def load_lexicon(source: Source, ref: str | None = None) -> Lexicon:
         if isinstance(found, str) and not is_url(found):
             found = describing(Path(found), "FormTable") or found
         if isinstance(found, str):
-            return _from_file(found, ref)
-        return _from_dataset(found, str(source), ref)
+            return _from_file(found, reading)
+        return _from_dataset(found, str(source), reading)
 
 
 def is_lingpy_wordlist(source: object) -> bool:
     return any(kind.__module__ == "lingpy.basic.wordlist" for kind in type(source).__mro__)
 
 
-def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Lexicon:
+def _from_dataset(dataset: pycldf.Dataset, location: str, reading: Reading) -> Lexicon:
     described = Described(dataset)
     forms = described.table("FormTable")
     if forms is None:
@@ -75,10 +81,10 @@ def _from_dataset(dataset: pycldf.Dataset, location: str, ref: str | None) -> Le
         files, has_trees = tuple(described.files), "TreeTable" in dataset.components
         return Origin(location, name, digest, files, credits, bibliography, has_trees)
 
-    return assemble(forms, described.table, origin, ref)
+    return assemble(forms, described.table, origin, reading)
 
 
-def _from_file(location: str, ref: str | None) -> Lexicon:
+def _from_file(location: str, reading: Reading) -> Lexicon:
     """A bare forms.csv, with any usual tables beside it, a LingPy file, or ASJP's text format."""
     path, digest, files = Path(location), hashlib.sha256(), []
     is_bare_cldf = path.name == "forms.csv" and not is_url(location)
@@ -103,14 +109,14 @@ def _from_file(location: str, ref: str | None) -> Lexicon:
 
     if is_asjp_text(content := content_of(location)):
         tables = parse_asjp(content, location)
-        return assemble(tables["FormTable"], tables.get, origin, ref)
+        return assemble(tables["FormTable"], tables.get, origin, reading)
     expected = "Language_ID and Parameter_ID, or DOCULECT and CONCEPT"
     text = decode(content, location)
     forms = parse_typed(text, location, [LANGUAGE_COLUMNS, CONCEPT_COLUMNS], expected)
-    return assemble(forms, table_of, origin, ref)
+    return assemble(forms, table_of, origin, reading)
 
 
-def _from_wordlist(wordlist: Any, ref: str | None) -> Lexicon:
+def _from_wordlist(wordlist: Any, reading: Reading) -> Lexicon:
     def text(cell: object) -> str:
         if isinstance(cell, list | tuple):
             return " ".join(map(str, cell))
@@ -120,11 +126,11 @@ def _from_wordlist(wordlist: Any, ref: str | None) -> Lexicon:
     columns = [column for column in wordlist.columns if column != "id"]
     indexes = [wordlist.header[column] for column in columns]
     rows = [[str(key), *(text(wordlist[key][index]) for index in indexes)] for key in keys]
-    table = Table("The LingPy Wordlist", ["ID", *columns], rows, keys)
+    table = Table.of_rows("The LingPy Wordlist", ["ID", *columns], rows, keys)
     # Wordlist.from_cldf keeps CLDF's IDs beside the names, and LingPy goes by the names.
     table.terms = {"doculect": "languageReference", "concept": "parameterReference"}
     digest = hashlib.sha256(repr(rows).encode()).hexdigest()
-    return assemble(table, lambda _: None, lambda: Origin(table.name, "wordlist", digest), ref)
+    return assemble(table, lambda _: None, lambda: Origin(table.name, "wordlist", digest), reading)
 
 
 def _folder_name(folder: str) -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 import numpy as np
-from csvw.utils import is_url
-from pycldf.urlutil import sanitize_url
+
+from cldfasr.io.origin import Origin
 
 
 @dataclass(frozen=True)
@@ -62,28 +62,9 @@ class Judgments(_Columns):
     cognateset: np.ndarray
     doubt: np.ndarray  # bool
     segment_slice: np.ndarray  # joined by spaces
+    alignment: np.ndarray  # the same, with "-" for a gap
     method: np.ndarray  # Lexibank's Cognate_Detection_Method
     source: np.ndarray
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where data came from, for messages, provenance and credit."""
-
-    location: str  # as the user gave it
-    name: str
-    sha256: str = ""
-    files: tuple[str, ...] = ()  # the local files that were read
-    properties: Mapping[str, object] = field(default_factory=dict)  # of the CLDF metadata
-    bibliography: str = ""  # BibTeX
-    has_trees: bool = False
-
-    def as_provenance(self) -> dict[str, object]:
-        """Without folder names, passwords and queries, which may be private."""
-        entity = {"rdf:type": "prov:Entity", "dc:identifier": self.name, "sha256": self.sha256}
-        if is_url(self.location):
-            entity["dcat:accessURL"] = sanitize_url(self.location).partition("?")[0]
-        return {**entity, **self.properties}
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +76,9 @@ class Lexicon:
     origin: Origin
     root_forms: Mapping[str, str] = field(default_factory=dict)  # by cognate set
     has_cognate_table: bool = False  # even an empty one
+    notes: tuple[str, ...] = ()  # for the user: how the input was understood
+    root_languages: Mapping[str, str] = field(default_factory=dict)  # whose word a root form is
+    parallel_loans: frozenset[str] = frozenset()  # sets whose forms were each borrowed apart
 
     @property
     def language_ids(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from cldfasr.errors import InputError, some, suggestion
+from cldfasr._util.errors import InputError, some, suggestion
 from cldfasr.lexicon.model import Concept, Language, Lexicon
 
 Entry = TypeVar("Entry", Language, Concept)

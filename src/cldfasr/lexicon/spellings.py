@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 
-from cldfasr.tables import Table
+from cldfasr.io.tables import Table
 
 _APOSTROPHES = str.maketrans("‘’´`", "''''")
 

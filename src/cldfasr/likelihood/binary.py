@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from cldfasr.jit import kernel
+from cldfasr._util.jit import kernel
 from cldfasr.likelihood.quads import WIDTH, exp, largest, load, log, maximum, quad, store, total
 
 # The second axis of a pruned array, each for the states 0 and 1: a node's partial likelihood,

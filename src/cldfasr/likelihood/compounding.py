@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from cldfasr.jit import kernel
+from cldfasr._util.jit import kernel
 
 
 @kernel

@@ -13,9 +13,9 @@ from typing import Self, TypeVar
 import numpy as np
 from scipy import optimize, special
 
-from cldfasr.lexicon.characters import Cells, Characters
+from cldfasr._util.parallel import run_tasks
+from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.likelihood import binary, multistate, quads
-from cldfasr.parallel import run_tasks
 from cldfasr.trees.forest import PlacedTree
 
 CATEGORIES = quads.WIDTH

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr.io.tables import Table, column_key
+from cldfasr.io.text import read_typed
 from cldfasr.lexicon.model import Language
-from cldfasr.tables import Table, column_key, read_typed
 
 # In years. Less is taken for a slip: millennia, or thousands written as 2.000.
 YOUNGEST, OLDEST = 20, 1_000_000
@@ -29,7 +30,9 @@ def read_ages(ages: Ages | None, languages: Sequence[Language]) -> Iterator[Date
     rows = [[language.id, *_own_age(language)] for language in languages]
     lines = [number for number, row in enumerate(rows) if any(row[1:])]
     header = [_GROUP[0], _LEAST[0], _GREATEST[0]]
-    own = Table("The languages' ages", header, [rows[n] for n in lines], [n + 2 for n in lines])
+    own = Table.of_rows(
+        "The languages' ages", header, [rows[n] for n in lines], [n + 2 for n in lines]
+    )
     found = _rows(own)
     if isinstance(ages, Mapping):
         found += [Dated("The ages", str(group), *age) for group, age in ages.items()]

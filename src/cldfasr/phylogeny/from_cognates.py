@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from cldfasr._util.parallel import run_tasks
+from cldfasr.characters.matrix import Characters
 from cldfasr.distances.cognate import cognate_counts
-from cldfasr.lexicon.characters import Characters
-from cldfasr.parallel import run_tasks
 from cldfasr.phylogeny.joining import join
 from cldfasr.phylogeny.rooting import rooted_on_outgroup
 from cldfasr.trees.expert import Path

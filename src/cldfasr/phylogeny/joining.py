@@ -16,8 +16,8 @@ from typing import Literal
 
 import numpy as np
 
-from cldfasr.jit import kernel
-from cldfasr.progress import track
+from cldfasr._util.jit import kernel
+from cldfasr._util.progress import track
 from cldfasr.trees.tree import Tree
 
 _JOINS_PER_CALL = 100  # between two looks at the progress bar and Ctrl-C

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import optimize
 
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.models import SHAPE_BOUNDS, BinaryModel
 from cldfasr.phylogeny.rooting import with_root_centred
 from cldfasr.trees.forest import placed

@@ -14,10 +14,10 @@ from typing import IO
 
 import numpy as np
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr._util.progress import track
+from cldfasr.io.text import read_bytes
 from cldfasr.phylogeny.mrbayes_model import YEARS_PER_UNIT, block
-from cldfasr.progress import track
-from cldfasr.tables import read_bytes
 from cldfasr.trees.files import split_trees
 from cldfasr.trees.source import spread
 from cldfasr.trees.tree import Tree

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cldfasr.jit import kernel
-from cldfasr.lexicon.characters import Cells, Characters
+from cldfasr._util.jit import kernel
+from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import spelled_sounds
 from cldfasr.lexicon.typical import likeness

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Characters
-from cldfasr.lexicon.inherited import Words
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.rooting import root_weights
@@ -18,6 +17,7 @@ from cldfasr.reconstruction.competition import (
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
+from cldfasr.reconstruction.loans import Words
 from cldfasr.reconstruction.ml import FITTING_TREES
 from cldfasr.reconstruction.states import Scorer, mean_over_trees
 from cldfasr.trees.forest import Forest, PlacedTree

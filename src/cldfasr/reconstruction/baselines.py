@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Cells, Characters
+from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.trees.forest import Forest
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.lexicon.morphemes import derivations
+from cldfasr.reconstruction.derivations import derivations
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import origins
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import optimize, special
 
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.lexicon.morphemes import derivations
 from cldfasr.likelihood.compounding import bare_probabilities
+from cldfasr.reconstruction.derivations import derivations
 from cldfasr.trees.forest import PlacedTree
 
 # A compound presupposes its parts, so words grow more often than they shrink. Daughters alone show

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.errors import InputError
-from cldfasr.lexicon.characters import Characters
+from cldfasr._util.errors import InputError
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
 
 BOOTSTRAP_REPLICATES = 2000

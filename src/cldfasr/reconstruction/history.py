@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
+from cldfasr.io.tables import text_array
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import coded_segments
 from cldfasr.lexicon.typical import atypicality
 from cldfasr.reconstruction.states import Events, States
-from cldfasr.tables import text_array
 from cldfasr.trees.ancestors import Node, described_nodes
 from cldfasr.trees.forest import Forest
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.models import BinaryModel, MultistateModel
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.trees.forest import Forest

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Characters
-from cldfasr.parallel import run_tasks
+from cldfasr._util.parallel import run_tasks
+from cldfasr.characters.matrix import Characters
 from cldfasr.reconstruction.mln_scenarios import add_presences
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.trees.forest import Forest

@@ -10,7 +10,7 @@ Only the nodes on the paths between a class's tips are visited.
 
 import numpy as np
 
-from cldfasr.jit import kernel
+from cldfasr._util.jit import kernel
 
 # A key is `cost * _COST + gains`, so that keys compare by cost and then by gains.
 _COST = 2**24

@@ -6,7 +6,7 @@ cost of the rest of the tree, so that each node has the least cost of the whole 
 
 import numpy as np
 
-from cldfasr.jit import kernel
+from cldfasr._util.jit import kernel
 
 
 @kernel(fastmath=True)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cldfasr.errors import InputError
-from cldfasr.lexicon.characters import Characters
+from cldfasr._util.errors import InputError
+from cldfasr.characters.matrix import Characters
+from cldfasr.io.text import read_typed
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import concept_finder
 from cldfasr.reconstruction import parsimony
 from cldfasr.reconstruction.states import Scorer
-from cldfasr.tables import read_typed
 from cldfasr.trees.forest import Forest
 
 MAX_COST = 1e9

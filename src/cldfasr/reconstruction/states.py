@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.lexicon.characters import Cells, Characters
-from cldfasr.parallel import run_tasks
+from cldfasr._util.parallel import run_tasks
+from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.trees.forest import Forest, PlacedTree
 from cldfasr.trees.tree import Tree
 

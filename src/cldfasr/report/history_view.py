@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from cldfasr.io.tables import text_array
 from cldfasr.lexicon.model import Concept
 from cldfasr.lexicon.morphemes import sliced
-from cldfasr.output.stored import Stored
 from cldfasr.reconstruction.lateral import Links, attested_origins, joined_origins
 from cldfasr.reconstruction.states import Events, States
 from cldfasr.report.view import View
-from cldfasr.tables import text_array
+from cldfasr.results.stored import Stored
 
 UNCODED = -1
 

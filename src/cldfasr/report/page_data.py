@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from cldfasr.alignment.multiple import aligned_classes
 from cldfasr.report import colours
-from cldfasr.report.alignments import aligned_classes
 from cldfasr.report.history_view import UNCODED, HistoryView, Story
 from cldfasr.report.layout import MOST_ROWS
 from cldfasr.report.methods_text import methods_text

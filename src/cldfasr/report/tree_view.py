@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cldfasr.output.stored import Stored
 from cldfasr.report.layout import MOST_ROWS
 from cldfasr.report.view import View
+from cldfasr.results.stored import Stored
 from cldfasr.trees.families import Family, family_scores
 from cldfasr.trees.tree import Tree
 

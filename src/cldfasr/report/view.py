@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cldfasr.output.stored import Stored
 from cldfasr.report.layout import Layout
+from cldfasr.results.stored import Stored
 
 
 def method_name(run: dict[str, Any]) -> str:

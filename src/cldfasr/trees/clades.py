@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cldfasr.jit import kernel
+from cldfasr._util.jit import kernel
 from cldfasr.trees.tree import Tree
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cldfasr.io.tables import column_key
 from cldfasr.lexicon.model import Language
-from cldfasr.tables import column_key
 from cldfasr.trees.families import split_paths
 
 Path = tuple[str, ...]

@@ -7,9 +7,9 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from cldfasr.datasets import check_unzipped_size, unzipped
-from cldfasr.errors import InputError
-from cldfasr.tables import decode
+from cldfasr._util.errors import InputError
+from cldfasr.io.datasets import check_unzipped_size, unzipped
+from cldfasr.io.text import decode
 from cldfasr.trees.newick import QUOTED, parse_newick, unquoted, without_comments
 from cldfasr.trees.tree import Tree
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr.io.text import read_typed
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.model import Language
-from cldfasr.tables import read_typed
 from cldfasr.trees.matching import glottocode_in
 from cldfasr.trees.source import TreeSource
 from cldfasr.trees.tree import Tree

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, Names, loose
 from cldfasr.trees.glottolog import Classification

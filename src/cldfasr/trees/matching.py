@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cldfasr.errors import InputError
+from cldfasr._util.errors import InputError
+from cldfasr.io.text import DELIMITERS, decode, read_bytes, typed_rows
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, loose
-from cldfasr.tables import DELIMITERS, decode, read_bytes, typed_rows
 
 GLOTTOCODE = re.compile(r"(?<![a-z0-9])[a-z0-9]{4}\d{4}(?![a-z0-9])")
 

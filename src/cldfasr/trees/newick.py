@@ -7,12 +7,12 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from cldfasr.errors import InputError
-from cldfasr.limits import MAX_TIPS, check_limit
+from cldfasr._util.errors import InputError
+from cldfasr._util.limits import MAX_TIPS, check_limit
 from cldfasr.trees.tree import Tree
 
 # A quotation mark opens a label only at its start: O'odham is often left unquoted.
@@ -160,3 +160,21 @@ def format_newick(tree: Tree, labels: Sequence[str] | None = None) -> str:
 
 def quoted(label: str) -> str:
     return "'" + label.replace("'", "''") + "'" if _NEEDS_QUOTES.search(label) else label
+
+
+def label_safe(ids: Sequence[str], reserved: Collection[str] = ()) -> list[str]:
+    """IDs that can stand in a CLDF tree, which allows no quoted labels. Most stay as they are.
+
+    >>> label_safe(["Old Norse", "Old_Norse", "root"], reserved=["root"])
+    ['Old_Norse_2', 'Old_Norse', 'root_2']
+    """
+    taken, safe = {*ids, *reserved}, []
+    for id in ids:
+        stem = new = re.sub(r"""[\s()\[\],:;'"]+""", "_", id)
+        number = 1
+        while (new != id or id in reserved) and new in taken:
+            number += 1
+            new = f"{stem}_{number}"
+        taken.add(new)
+        safe.append(new)
+    return safe

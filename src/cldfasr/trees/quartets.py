@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.jit import kernel
-from cldfasr.parallel import run_tasks
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
 from cldfasr.trees.tree import Tree
 
 DEFAULT_SAMPLES = 3_000_000

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cldfasr.errors import InputError, some
+from cldfasr._util.errors import InputError, some
+from cldfasr._util.limits import require_memory
+from cldfasr._util.progress import track
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, Names, loose
-from cldfasr.limits import require_memory
-from cldfasr.progress import track
 from cldfasr.trees.files import TreeText
 from cldfasr.trees.matching import Matching, TipMap, match_labels, read_tip_map
 from cldfasr.trees.tree import Tree

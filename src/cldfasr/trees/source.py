@@ -12,11 +12,12 @@ import pycldf
 from csvw.utils import is_url
 from pycldf.media import Mimetype, read_data_url
 
-from cldfasr.datasets import Described, fetch, located
-from cldfasr.errors import InputError, suggestion
+from cldfasr._util.errors import InputError, suggestion
+from cldfasr.io.datasets import Described, fetch, located
+from cldfasr.io.origin import Origin
+from cldfasr.io.tables import Table
 from cldfasr.lexicon.assemble import read_languages
-from cldfasr.lexicon.model import Language, Origin
-from cldfasr.tables import Table
+from cldfasr.lexicon.model import Language
 from cldfasr.trees.files import TreeText, split_trees
 
 # The last member stands for the tree objects of LingPy and of the newick package.

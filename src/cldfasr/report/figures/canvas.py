@@ -13,9 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 
-from cldfasr.errors import some
-from cldfasr.output.files import write_whole
-from cldfasr.terminal import printable
+from cldfasr._util.errors import some
+from cldfasr._util.terminal import printable
+from cldfasr.io.files import write_whole
 
 SIZE = 8  # points
 _OWN_FONT = "DejaVu Sans"  # comes with matplotlib, and has IPA

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 
-from cldfasr.lexicon.transcription import SOUNDS
 from cldfasr.report import colours
 from cldfasr.report.figures.canvas import NotebookFigure, short, styled
+from cldfasr.sounds.transcription import SOUNDS
 
 # Vowels, then consonants by place and manner, so that similar sounds form blocks.
 _BY_KIND = "ieE3auo" + "pbfvwm" + "4n5N" + "8tdszcCjSZTy" + "lLr" + "kgqGxXh7!"

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, progress, limits, kernels, threads and checkpoints."""

@@ -1,0 +1,1 @@
+"""Files: bytes to tables, finding a CLDF dataset, and writing one whole."""

@@ -1,0 +1,181 @@
+"""Write a CLDF dataset column by column. pycldf's own writer checks each cell, which is slow."""
+
+import csv
+import json
+import platform
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import cldfasr
+from cldfasr.io.origin import Origin
+
+FORMAT_VERSION = 1
+METADATA = "cldf-metadata.json"
+TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
+
+_YES_OR_NO = {"base": "boolean", "format": "Yes|No"}
+_TABLE_OF_REFERENCE = {
+    "languageReference": "languages.csv",
+    "parameterReference": "parameters.csv",
+    "formReference": "forms.csv",
+    "mediaReference": "media.csv",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Iterable
+    term: str = ""  # of the CLDF ontology; references become foreign keys
+    datatype: Any = "string"
+    separator: str = ""
+    description: str = ""
+    references: str = ""  # the file whose IDs these are, where no term says so
+
+    def described(self) -> dict[str, Any]:
+        optional = {
+            "propertyUrl": self.term and TERMS + self.term,
+            "separator": self.separator,
+            "dc:description": self.description,
+            "required": self.term == "id",
+        }
+        return {"name": self.name, "datatype": self.datatype} | {
+            key: value for key, value in optional.items() if value
+        }
+
+
+def row_numbers(count: int) -> Column:
+    """An ID for tables that need none: `cldf validate` warns of any other key."""
+    return Column("ID", range(1, count + 1), "id")
+
+
+def flag_column(name: str, values: Iterable[bool], description: str = "") -> Column:
+    cells = np.array(["false", "true"], dtype=object)[np.asarray(values, dtype=int)]
+    return Column(name, cells, datatype="boolean", description=description)
+
+
+def decimal_column(
+    name: str, values: Iterable[float | None], description: str = "", places: int = 6
+) -> Column:
+    """Without exponents, which CSVW's decimal does not allow."""
+    pattern = f"%.{places}f"
+    cells = ["" if value is None else pattern % value for value in values]
+    return Column(name, cells, datatype="decimal", description=description)
+
+
+class Writer:
+    """Add tables, then `finish`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tables: list[dict[str, Any]] = []
+        self.media: list[tuple[str, str, str]] = []
+        self.cells: dict[str, dict[str, Iterable]] = {}  # by file and column, for the report
+
+    def table(
+        self,
+        file: str,
+        columns: Sequence[Column],
+        component: str = "",
+        about: str = "",
+    ) -> None:
+        """The first column is the primary key."""
+        with (self.folder / file).open("w", encoding="utf-8", newline="") as stream:
+            writer = csv.writer(stream)
+            writer.writerow(column.name for column in columns)
+            writer.writerows(zip(*(column.cells for column in columns), strict=True))
+        self.cells[file] = {column.name: column.cells for column in columns}
+        schema: dict[str, Any] = {"columns": [column.described() for column in columns]}
+        schema["primaryKey"] = [columns[0].name]
+        schema["foreignKeys"] = [
+            {"columnReference": [c.name], "reference": {"resource": to, "columnReference": ["ID"]}}
+            for c in columns
+            if (to := c.references or _TABLE_OF_REFERENCE.get(c.term))
+        ]
+        facts = {"dc:conformsTo": component and TERMS + component, "dc:description": about}
+        self.tables.append({"url": file, **_filled(facts), "tableSchema": schema})
+
+    def medium(self, id: str, file: str, media_type: str) -> Path:
+        """List a file in the MediaTable, and return where to write it."""
+        self.media.append((id, file, media_type))
+        return self.folder / file
+
+    def trees(self, summary: str, sample: Sequence[str] = (), unit: str = "") -> None:
+        """Rooted trees in Newick, with language IDs as labels."""
+        rows = []
+        for kind, file, trees in [
+            ("summary", "tree.nwk", [summary]),
+            ("sample", "sample.nwk", sample),
+        ]:
+            if trees:
+                text = "".join(f"{tree}\n" for tree in trees)
+                self.medium(kind, file, "text/x-nh").write_text(text, encoding="utf-8")
+            # In a Newick file, a tree's name is its number.
+            rows += [(kind, str(number)) for number in range(1, len(trees) + 1)]
+        kinds = [kind for kind, _ in rows]
+        ids = ["summary", *(f"sample-{number}" for _, number in rows[1:])]
+        columns = [
+            Column("ID", ids, "id"),
+            Column("Name", [number for _, number in rows], "name"),
+            Column("Description", [f"{kind} tree" for kind in kinds], "description"),
+            Column("Tree_Is_Rooted", ["Yes"] * len(rows), "treeIsRooted", _YES_OR_NO),
+            Column("Tree_Type", kinds, "treeType"),
+            Column("Tree_Branch_Length_Unit", [unit] * len(rows), "treeBranchLengthUnit"),
+            Column("Media_ID", kinds, "mediaReference"),
+        ]
+        self.table("trees.csv", columns, "TreeTable")
+
+    def finish(
+        self,
+        module: str,
+        title: str,
+        origins: Sequence[Origin],
+        run: Mapping[str, object],
+        properties: Mapping[str, object] | None = None,
+    ) -> Path:
+        """Write the metadata. The first origin is the wordlist, whose licence and sources stay."""
+        if self.media:
+            ids, files, types = zip(*self.media, strict=True)
+            columns = [Column("ID", ids, "id"), Column("Media_Type", types, "mediaType")]
+            columns.append(Column("Download_URL", files, "downloadUrl", "anyURI"))
+            self.table("media.csv", columns, "MediaTable")
+        if bibliography := origins[0].bibliography:
+            (self.folder / "sources.bib").write_text(bibliography, encoding="utf-8", newline="")
+        metadata = {
+            "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
+            "dc:conformsTo": TERMS + module,
+            "dc:title": title,
+            "dc:license": origins[0].properties.get("dc:license"),
+            **(properties or {}),
+            "dc:source": bibliography and "sources.bib",
+            "prov:wasDerivedFrom": [origin.as_provenance() for origin in origins],
+            "prov:wasGeneratedBy": [_generator(run)],
+            "dialect": {"commentPrefix": None},
+            "tables": self.tables,
+        }
+        text = json.dumps(_filled(metadata), indent=2, ensure_ascii=False)
+        (self.folder / METADATA).write_text(text + "\n", encoding="utf-8")
+        return self.folder / METADATA
+
+
+def _generator(run: Mapping[str, object]) -> dict[str, object]:
+    versions = {name: version(name) for name in ("numpy", "scipy", "numba", "lingpy", "pycldf")}
+    return {
+        "dc:title": "cldfasr",
+        "format": FORMAT_VERSION,
+        **run,
+        "versions": {
+            "cldfasr": cldfasr.__version__,
+            "python": platform.python_version(),
+            **versions,
+        },
+    }
+
+
+def _filled(properties: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in properties.items() if value}

@@ -1,0 +1,13 @@
+"""What the user can say about how a wordlist is to be read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reading:
+    ref: str | None = None  # the column of cognate sets, or one of several codings
+    sheet: str | None = None
+    columns: Mapping[str, str] | None = None  # the header of each role, such as "language"
+    languages_in: str | None = None  # of a wide sheet: "rows" or "columns"
+    keep_columns: str | Sequence[str] | None = None  # of a sheet, to carry into the result

@@ -1,0 +1,110 @@
+"""The tables of concepts, forms and cognates that every result has."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cldfasr.io.origin import Origin
+from cldfasr.io.tables import column_key, text_array
+from cldfasr.io.writer import Column, Writer, flag_column, row_numbers
+from cldfasr.lexicon.model import Forms, Judgments, Language, Lexicon
+
+
+def write_attested(writer: Writer, lexicon: Lexicon, language_ids: Sequence[str]) -> None:
+    """The words as they were read, under the IDs with which the languages are written."""
+    concept_ids = write_concepts(writer, lexicon)
+    columns = form_columns(lexicon.forms, text_array(language_ids), concept_ids, lexicon.origin)
+    writer.table("forms.csv", columns, "FormTable")
+    if len(lexicon.judgments):
+        write_cognates(writer, lexicon.forms, lexicon.judgments, lexicon.origin)
+
+
+def write_concepts(writer: Writer, lexicon: Lexicon) -> np.ndarray:
+    """Returns their IDs."""
+    ids = text_array(concept.id for concept in lexicon.concepts)
+    links = [concept.concepticon_id for concept in lexicon.concepts]
+    is_linked = all(link.isdecimal() or not link for link in links)
+    columns = [
+        Column("ID", ids, "id"),
+        Column("Name", [concept.name for concept in lexicon.concepts], "name"),
+        Column("Concepticon_ID", links, "concepticonReference" if is_linked else ""),
+    ]
+    writer.table("parameters.csv", columns, "ParameterTable")
+    return ids
+
+
+def form_columns(
+    forms: Forms, language_ids: np.ndarray, concept_ids: np.ndarray, origin: Origin
+) -> list[Column]:
+    optional = [
+        Column("Value", forms.value, "value"),
+        Column("Comment", forms.comment, "comment"),
+        _sources(forms.source, origin),
+    ]
+    return [
+        Column("ID", forms.id, "id"),
+        Column("Language_ID", language_ids[forms.language], "languageReference"),
+        Column("Parameter_ID", concept_ids[forms.concept], "parameterReference"),
+        Column("Form", forms.form, "form"),
+        Column("Segments", forms.segments, "segments", separator=" "),
+        *(column for column in optional if any(column.cells)),
+        flag_column("Loan", forms.loan),
+    ]
+
+
+def write_cognates(writer: Writer, forms: Forms, judgments: Judgments, origin: Origin) -> None:
+    has_ids = len(set(judgments.id) - {""}) == len(judgments)
+    optional = [
+        Column("Segment_Slice", judgments.segment_slice, "segmentSlice", separator=" "),
+        _sources(judgments.source, origin),
+    ]
+    columns = [
+        Column("ID", judgments.id, "id") if has_ids else row_numbers(len(judgments)),
+        Column("Form_ID", forms.id[judgments.form], "formReference"),
+        Column("Cognateset_ID", judgments.cognateset, "cognatesetReference"),
+        flag_column("Doubt", judgments.doubt),
+        Column("Cognate_Detection_Method", judgments.method),
+        *(column for column in optional if any(column.cells)),
+    ]
+    writer.table("cognates.csv", columns, "CognateTable")
+
+
+def _sources(cells: np.ndarray, origin: Origin) -> Column:
+    """CLDF references if the bibliography has them all, else plain text."""
+    keys = set(re.findall(r"@\w+\s*[{(]\s*([^\s,]+)", origin.bibliography))
+    cited = {part.partition("[")[0].strip() for cell in set(cells) for part in cell.split(";")}
+    if cited - {""} <= keys:
+        return Column("Source", cells, "source", separator=";")
+    return Column("Source_Text", cells)
+
+
+_OWN_COLUMNS = {"id", "name", "glottocode", "isreconstructed", "parentid", "support", "originalid"}
+_TERMS = {"Macroarea": "macroarea", "ISO639P3code": "iso639P3code"}
+_COORDINATES = {"Latitude": 90, "Longitude": 180}
+
+
+def language_columns(languages: Sequence[Language], ids: Sequence[str]) -> list[Column]:
+    """The input's columns. One keeps its CLDF term only if all its cells are valid for it."""
+    codes = [language.glottocode for language in languages]
+    are_codes = all(re.fullmatch(r"([a-z0-9]{4}[1-9]\d{3})?", code) for code in codes)
+    columns = [
+        Column("ID", ids, "id"),
+        Column("Name", [language.name for language in languages], "name"),
+        Column("Glottocode", codes, "glottocode" if are_codes else ""),
+    ]
+    for name in languages[0].columns:
+        cells = [language.columns.get(name, "") for language in languages]
+        if column_key(name) in _OWN_COLUMNS or not any(cells):
+            continue
+        if name in _COORDINATES and all(_is_within(cell, _COORDINATES[name]) for cell in cells):
+            columns.append(Column(name, cells, name.lower(), "decimal"))
+        else:
+            columns.append(Column(re.sub(r"\W", "_", name).strip("_"), cells, _TERMS.get(name, "")))
+    if any(language.id != id for language, id in zip(languages, ids, strict=True)):
+        columns.append(Column("Original_ID", [language.id for language in languages]))
+    return columns
+
+
+def _is_within(cell: str, limit: float) -> bool:
+    return not cell or (bool(re.fullmatch(r"-?\d+(\.\d+)?", cell)) and abs(float(cell)) <= limit)

@@ -1,0 +1,1 @@
+"""Subclasses of LingPy's classes."""

@@ -1,0 +1,66 @@
+"""The attested forms and the ancestors' as one list of words, for CLDF and for LingPy."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cldfasr.io.tables import text_array
+from cldfasr.lexicon.model import Forms, Judgments
+from cldfasr.reconstruction.history import History
+
+
+@dataclass(frozen=True)
+class Words:
+    forms: Forms  # `language` is a node of the summary tree
+    judgments: Judgments
+    judgment_class: np.ndarray
+    attested: int  # the number of forms before the ancestors'
+    state_rows: np.ndarray  # of the ancestors' forms
+    reflexes: np.ndarray  # the form that stands in for each of those, or -1
+
+    def cogids(self) -> np.ndarray:
+        """One number for each form, as LingPy wants: its first class from 1, or 0 for none."""
+        cogids = np.zeros(len(self.forms), dtype=int)
+        cogids[self.judgments.form[::-1]] = self.judgment_class[::-1] + 1
+        return cogids
+
+
+def all_words(history: History) -> Words:
+    forms, judgments, states = history.lexicon.forms, history.lexicon.judgments, history.states
+    rows = np.flatnonzero(states.selected)
+    classes, (words, segments, reflexes) = states.of_class[rows], history.ancestral_forms(rows)
+    blank, no = text_array([""] * len(rows)), np.zeros(len(rows), dtype=bool)
+    new_forms = Forms(
+        id=_fresh_ids(forms.id, len(rows)),
+        language=states.node[rows],
+        concept=history.characters.class_concept[classes],
+        form=words,
+        value=blank,
+        segments=segments,
+        loan=no,
+        comment=blank,
+        source=blank,
+    )
+    if len(set(judgments.id) - {""}) < len(judgments):
+        judgments = replace(judgments, id=_fresh_ids(blank[:0], len(judgments)))
+    new_judgments = Judgments(
+        id=_fresh_ids(judgments.id, len(rows)),
+        form=np.arange(len(rows)) + len(forms),
+        cognateset=history.characters.class_set[classes],
+        doubt=no,
+        segment_slice=blank,
+        alignment=blank,
+        method=text_array(["cldfasr"] * len(rows)),
+        source=blank,
+    )
+    on_tree = replace(forms, language=history.forest.tip_of_language[forms.language])
+    in_class = np.concatenate([history.characters.judgment_class, classes])
+    return Words(
+        on_tree + new_forms, judgments + new_judgments, in_class, len(forms), rows, reflexes
+    )
+
+
+def _fresh_ids(taken: np.ndarray, count: int) -> np.ndarray:
+    """Numbers above all in use: LingPy takes quadratic time where numbers and names mix."""
+    first = max([len(taken), *(int(id) for id in taken if id.isdecimal())]) + 1
+    return text_array(map(str, range(first, first + count)))

@@ -1,0 +1,142 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from builders import random_tree
+
+import cldfasr
+from cldfasr import EXAMPLE, InputError
+from cldfasr._util import checkpoints, cluster
+from cldfasr._util.parallel import job, run_tasks
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+def squares(log, stop_at=None, offset=0):
+    def square(number):
+        with open(log, "a") as stream:
+            stream.write(f"{number} ")
+        return number**2 + offset
+
+    log.write_text("")
+    with job():
+        for count, result in enumerate(run_tasks(square, range(20), 1, "Squares")):
+            if count == stop_at:
+                raise KeyboardInterrupt
+            yield result
+
+
+def test_an_interrupted_step_goes_on_from_its_finished_parts(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(checkpoints, "LONG_SECONDS", 0)
+    log = tmp_path / "log"
+    with pytest.raises(KeyboardInterrupt):
+        list(squares(log, stop_at=11))
+    assert list(squares(log, offset=1)) == [n**2 + 1 for n in range(20)]
+    assert len(log.read_text().split()) == 20
+    assert list(squares(log)) == [n**2 for n in range(20)]
+    assert log.read_text().split() == [str(n) for n in range(12, 20)]
+    assert list((cache / "parts").iterdir()) == []
+
+
+def test_a_short_step_leaves_nothing(tmp_path, cache):
+    with pytest.raises(KeyboardInterrupt):
+        list(squares(tmp_path / "log", stop_at=11))
+    assert not cache.exists()
+
+
+KILLED_AFTER_SOME_PARTS = """
+import os, sys
+from cldfbench.__main__ import main
+from cldfasr._util import checkpoints
+checkpoints.LONG_SECONDS = 0
+save = checkpoints.Checkpoint.save
+def save_and_die(self):
+    save(self)
+    if self.count == 7 and os.environ["PYTHONHASHSEED"] == "1":
+        os._exit(9)
+checkpoints.Checkpoint.save = save_and_die
+sys.exit(main())
+"""
+
+
+@pytest.mark.parametrize(
+    "words", [["asr.reconstruct", "--max-trees", "3"], ["asr.tree", "--bootstrap", "12"]]
+)
+def test_a_killed_command_resumes_with_the_same_result(tmp_path, command, words):
+    def run(hash_seed):
+        env = os.environ | {"PYTHONHASHSEED": hash_seed, "XDG_CACHE_HOME": str(tmp_path / "xdg")}
+        arguments = [*words, "--example", "--output", tmp_path / "resumed"]
+        script = [sys.executable, "-c", KILLED_AFTER_SOME_PARTS]
+        return subprocess.run([*script, *arguments], env=env, capture_output=True, text=True)
+
+    assert run("1").returncode == 9
+    assert "Resuming: 7 of" in run("2").stderr
+    command(*words, "--example", "--output", tmp_path / "whole")
+    for path in (tmp_path / "whole").iterdir():
+        assert path.read_bytes() == (tmp_path / "resumed" / path.name).read_bytes()
+
+
+@pytest.fixture(scope="module")
+def dask():
+    from distributed import Client, LocalCluster
+
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **settings) as local, Client(local) as client:
+        yield client
+
+
+def everything():
+    reconstruction = cldfasr.reconstruct(EXAMPLE, gold="Latin", max_trees=4)
+    tree = cldfasr.infer_tree(EXAMPLE, bootstrap=6)
+    supports = [node.support for node in tree.nodes]
+    return reconstruction.states(), tree.newick, supports, tree.distances.values.tolist()
+
+
+def test_a_cluster_gives_the_local_result(dask):
+    def tasks_run():
+        return dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+    before = tasks_run()
+    with job(dask.scheduler.address):
+        remote = everything()
+    assert tasks_run() > before + 60
+    assert remote == everything()
+
+
+def test_a_killed_worker_costs_only_time(dask, tmp_path):
+    tree = random_tree(np.random.default_rng(0), 20)
+
+    def depth_and_process(node):
+        time.sleep(0.05)
+        return tree.depths()[node], os.getpid()
+
+    results = []
+    with job(dask.scheduler.address):
+        for result in run_tasks(depth_and_process, range(len(tree)), label="Depths"):
+            results.append(result)
+            if len(results) == 3:
+                assert result[1] != os.getpid()
+                os.kill(result[1], signal.SIGKILL)
+    assert [depth for depth, _ in results] == tree.depths().tolist()
+
+
+def test_the_command_and_a_scheduler_without_workers(dask, command, tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    words = ["asr.distances", "--example", "--output", tmp_path / "out", "--scheduler"]
+    assert command(*words, dask.scheduler.address)[0] == 0
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 1)
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty,
+        pytest.raises(InputError, match="No Dask scheduler with workers"),
+        job(empty.scheduler_address),
+    ):
+        pass
