@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cldfasr.api.evaluate import Comparison
+from cldfasr.results.comparison import Comparison
 from cldfbench_datasets import DATASETS
 
 # The paper's F-scores, in the order of DATASETS.

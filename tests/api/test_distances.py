@@ -12,8 +12,8 @@ from sound_lists import evolved_words, write_words
 
 import cldfasr
 from cldfasr import EXAMPLE, Distances, InputError, PMIScores, compute_distances
-from cldfasr._util.choices import MEASURES
 from cldfasr._util.quiet_lingpy import lingpy
+from cldfasr.distances.methods import MEASURES
 from cldfasr.lexicon.asjp import FORTY
 from cldfasr.results import matrices
 

@@ -6,8 +6,9 @@ from sound_lists import evolved_words, write_words
 
 import cldfasr
 from cldfasr import EXAMPLE, InputError, compare_tree, compute_distances, infer_tree
-from cldfasr._util.choices import MEASURES, TREE_METHODS
+from cldfasr.distances.methods import MEASURES
 from cldfasr.lexicon.load import load_lexicon
+from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.trees.newick import format_newick
 
 RNG = np.random.default_rng(3)

@@ -1,15 +1,13 @@
-"""The names of methods. Commands need them before anything slow is imported."""
+"""The values of options. Commands need them before anything slow is imported."""
 
-METHODS = ("auto", "ml", "sankoff", "mln", "frequency", "subfamily")
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
 
-MEASURES = ("pmi", "ldn", "ldnd", "bigram", "cognate")
 TRANSCRIPTIONS = ("auto", "asjp", "ipa")
 EXPORT_FORMATS = ("phylip", "nexus")
-TREE_METHODS = ("auto", "paper", "mvr", "bionj", "nj")
 TREE_ROOTINGS = ("variance", "midpoint")
-MATRIX_FORMATS = ("nexus", "phylip", "bayestraits")
+MATRIX_FORMATS = ("nexus", "phylip", "bayestraits", "cldf")
+SIDES = ("rows", "columns")
 
 FIGURES = ("concept", "network", "tree", "pmi", "evaluation")
 FIGURE_FORMATS = ("svg", "pdf", "png")

@@ -1,31 +1,81 @@
-"""The reflexes of each class, aligned by LingPy."""
+"""Multiple alignments of the words of a cognate class: the wordlist's own, or else LingPy's.
+
+>>> Alignment.of({"h a n t": [0, 2], "a n t": [1]}).sites
+[('h', '-'), ('a', 'a'), ('n', 'n'), ('t', 't')]
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-# LingPy's time grows with the square of this. Rarer reflexes are listed without alignment.
-MOST_ALIGNED = 12
-MOST_SEGMENTS = 40
+import numpy as np
 
-Reflex = tuple[list[str], list[int]]  # the segments, and the nodes that have them
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.morphemes import coded_segments, sliced
+
+GAP = "-"
+MOST_SEGMENTS = 40  # Anything longer is a phrase.
+_MARKS = {"(", ")"}  # EDICTOR puts these around the columns that are not to be compared.
 
 
-def aligned_classes(transcriptions: Iterable[tuple[int, int, str]]) -> dict[int, list[Reflex]]:
-    """From class, node and segments to each class's commonest reflexes, with "-" for a gap."""
+@dataclass(frozen=True)
+class Alignment:
+    """A row for each distinct transcription. All rows are equally long."""
+
+    rows: list[list[str]]
+    judgments: list[list[int]]  # those of the Lexicon that each row stands for
+    is_given: bool  # by the wordlist
+
+    @classmethod
+    def of(
+        cls, words: Mapping[str, list[int]], given: Mapping[str, str] | None = None
+    ) -> "Alignment":
+        """`words` has the judgments of each transcription, and `given` its row in the wordlist.
+
+        The result has no rows if LingPy cannot read the words.
+        """
+        rows = [
+            [x for x in (given or {}).get(word, "").split() if x not in _MARKS] for word in words
+        ]
+        if all(rows) and len(set(map(len, rows))) == 1:
+            filled = [site for site in zip(*rows, strict=True) if set(site) != {GAP}]
+            return cls(list(map(list, zip(*filled, strict=True))), list(words.values()), True)
+        rows = _by_lingpy([word.split() for word in words])
+        return cls(rows, list(words.values())[: len(rows)], False)
+
+    @property
+    def sites(self) -> list[tuple[str, ...]]:
+        """The columns: the sounds that correspond."""
+        return list(zip(*self.rows, strict=True))
+
+
+def alignments(
+    lexicon: Lexicon, judgment_class: np.ndarray, most_rows: int | None = None
+) -> dict[int, Alignment]:
+    """For each class that has transcribed forms; with `most_rows`, of its commonest ones."""
+    if not any(lexicon.forms.segments):
+        return {}
+    judgments, everyone = lexicon.judgments, range(len(judgment_class))
+    # An alignment is of the judgment's own morpheme, unless it has the word's boundaries in it.
+    parts = sliced(judgments.alignment, judgments.segment_slice, everyone)
     classes: dict[int, dict[str, list[int]]] = defaultdict(dict)
-    for of_class, node, segments in transcriptions:
-        if len(segments.split()) <= MOST_SEGMENTS:
-            classes[of_class].setdefault(segments, []).append(node)
+    given: dict[int, dict[str, str]] = defaultdict(dict)
+    for row, (k, word) in enumerate(
+        zip(judgment_class.tolist(), coded_segments(lexicon, everyone), strict=True)
+    ):
+        if 0 < len(word.split()) <= MOST_SEGMENTS:
+            classes[k].setdefault(word, []).append(row)
+            if own := judgments.alignment[row]:
+                given[k].setdefault(word, parts[row] if "+" in own else own)
     found = {}
-    for of_class, nodes_of in classes.items():
-        words = sorted(nodes_of, key=lambda word: -len(nodes_of[word]))[:MOST_ALIGNED]
-        if rows := _aligned([word.split() for word in words]):
-            found[of_class] = [(row, nodes_of[w]) for row, w in zip(rows, words, strict=True)]
+    for k, words in classes.items():
+        commonest = sorted(words.items(), key=lambda item: (-len(item[1]), item[0]))[:most_rows]
+        if (alignment := Alignment.of(dict(commonest), given[k])).rows:
+            found[k] = alignment
     return found
 
 
-def _aligned(words: list[list[str]]) -> list[list[str]]:
-    """Empty if LingPy cannot read them."""
+def _by_lingpy(words: list[list[str]]) -> list[list[str]]:
     if len(words) == 1:
         return words
     from cldfasr._util.quiet_lingpy import lingpy, silenced
@@ -36,4 +86,4 @@ def _aligned(words: list[list[str]]) -> list[list[str]]:
             multiple.prog_align()
     except (ValueError, IndexError, KeyError):  # as for a word of unknown sounds alone
         return []
-    return multiple.alm_matrix
+    return [list(row) for row in multiple.alm_matrix]

@@ -20,6 +20,15 @@ class PMIParameters:
     gap_open: float = -2.49302792222  # both from Jäger (2013)
     gap_extend: float = -1.70573165621
 
+    @functools.cached_property
+    def by_pair(self) -> dict[tuple[str, str], float]:
+        rows = zip(SOUNDS, self.matrix.tolist(), strict=True)
+        return {(a, b): x for a, row in rows for b, x in zip(SOUNDS, row, strict=True)}
+
+    @property
+    def gap_ratio(self) -> float:
+        return self.gap_extend / (self.gap_open or 1)
+
     def scoring(self, steps: int = STEPS) -> Scoring:
         matrix = np.rint(self.matrix * steps).astype(np.int64)
         return Scoring(matrix, round(self.gap_open * steps), round(self.gap_extend * steps))

@@ -1,102 +1,90 @@
-"""Every method against a gold language: the result table of Jäger & List (2018)."""
+"""How well does each method do against a gold language?"""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from functools import cache
 
-from cldfasr._util.choices import CODINGS
 from cldfasr._util.errors import InputError
-from cldfasr._util.progress import track
-from cldfasr.api.methods import run_method, scored
-from cldfasr.api.options import Options
-from cldfasr.api.plot import plot
-from cldfasr.api.problem import prepare
-from cldfasr.io.result_table import ResultTable
-from cldfasr.lexicon.load import Source
-from cldfasr.reconstruction.evaluation import Evaluation
-from cldfasr.trees.ancestors import described_nodes
+from cldfasr.distances.detection import Detection
+from cldfasr.lexicon.load import Source, load_lexicon
+from cldfasr.lexicon.reading import Reading
+from cldfasr.lexicon.selection import Names, Selection
+from cldfasr.phylogeny.inference import WordsOnTrees, words_on_trees
+from cldfasr.reconstruction.gold import Gold, scores_of_all_methods
+from cldfasr.reconstruction.methods import Costs, MethodSettings
+from cldfasr.results.comparison import Comparison
+from cldfasr.trees.expert import GroupTable
+from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
-_BASELINES = ("frequency", "subfamily")
-_TREE_METHODS = [("mln", "binary")]
-_TREE_METHODS += [(method, coding) for method in ("sankoff", "ml") for coding in CODINGS[::-1]]
 
-
-@dataclass(frozen=True)
-class Row:
-    method: str
-    coding: str  # "" for a method that has only one
-    trees: str  # "summary" or "sample"; "inferred" for those that auto infers; "" for a baseline
-    evaluation: Evaluation
-
-
-@dataclass(frozen=True)
-class Comparison:
-    gold: str
-    ancestor: str  # the name of the node that was scored
-    languages: int
-    characters: int
-    rows: list[Row]
-    notes: list[str]
-
-    def plot(self, output: str | Path | None = None) -> Any:
-        """Each method's F-score beside the baseline's, as a matplotlib Figure."""
-        return plot("evaluation", self, output=output)
-
-    def _repr_html_(self) -> str:
-        header = ["Method", "Coding", "Trees", "Precision", "Recall", "F", "95% from", "to"]
-        rows = [
-            [row.method, row.coding, row.trees, e.precision, e.recall, e.f_score, *e.f_interval]
-            for row in self.rows
-            for e in [row.evaluation]
-        ]
-        title = f"{self.ancestor} against {self.gold}"
-        return ResultTable(title, header, rows, self.notes)._repr_html_()
-
-    def __str__(self) -> str:
-        first = self.rows[0].evaluation
-        lines = [
-            f"{self.ancestor} against {self.gold}: {first.concepts} concepts, "
-            f"{first.gold_classes} gold classes; {self.languages} languages, "
-            f"{self.characters:,} binary characters",
-            *(f"  {note}" for note in self.notes),
-            "",
-            f"{'Method':<11}{'Coding':<12}{'Trees':<9}Precision  Recall  F      95% interval",
-        ]
-        for row in self.rows:
-            e = row.evaluation
-            lines.append(
-                f"{row.method:<11}{row.coding:<12}{row.trees:<9}{e.precision:<11.3f}"
-                f"{e.recall:<8.3f}{e.f_score:<7.3f}{e.f_interval[0]:.3f}-{e.f_interval[1]:.3f}"
-            )
-        return "\n".join(lines)
-
-
-def evaluate(source: Source, gold: str, tree: TreeSpec | None = None, **options: Any) -> Comparison:
+def evaluate(
+    source: Source,
+    gold: str,
+    tree: TreeSpec | None = None,
+    *,
+    ref: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    languages_in: str | None = None,
+    keep_columns: Names = None,
+    languages: Names = None,
+    exclude_languages: Names = None,
+    concepts: Names = None,
+    exclude_concepts: Names = None,
+    loans: bool = True,
+    doubtful: bool = True,
+    keep_proto: bool = False,
+    sample: TreeSpec | None = None,
+    tree_name: str | None = None,
+    burnin: float = 0,
+    max_trees: int | None = None,
+    infer_tree: bool = False,
+    tip_map: TipMap | None = None,
+    classification: TreeSpec | None = None,
+    groups: GroupTable | None = None,
+    clade: Names = None,
+    outgroup: Names = None,
+    rooting: str = "auto",
+    related: bool = False,
+    detect_cognates: bool = False,
+    transcription: str = "auto",
+    ascertainment: bool = False,
+    gain_cost: float = 2.0,
+    loss_cost: float = 1.0,
+    costs: Costs | None = None,
+    subfamilies: str | None = None,
+    node: Names = None,
+    seed: int = 0,
+    workers: int | None = None,
+) -> Comparison:
     """Score each method and coding, on the summary tree and on the sample if there is one.
 
     The arguments are those of `reconstruct`.
     """
     if not gold:
         raise InputError("An evaluation needs a gold language. Name one with --gold.")
-    chosen = Options(gold=gold, **options)
-    problem = prepare(source, tree, chosen)
-    forest = problem.forest
-    problems = {"summary": replace(problem, forest=forest.of_summary())}
-    if forest.is_sample:
-        problems["sample"] = problem
-    runs = [(method, "", "", problems["summary"]) for method in _BASELINES]
-    runs += [(*method, *on) for method in _TREE_METHODS for on in problems.items()]
-    if problem.has_inferred_tree:
-        problems = {"inferred": prepare(source, tree, chosen, "auto")}
-    runs += [("auto", "", *on) for on in problems.items()]
-    rows = []
-    for method, coding, trees, on in track(runs, "Methods"):
-        history = run_method(on, method, replace(chosen, coding=coding or chosen.coding))
-        evaluation = scored(on, history, chosen.seed)
-        assert evaluation
-        rows.append(Row(method, coding, trees, evaluation))
-    assert problem.gold
-    ancestor = described_nodes(forest.summary, problem.lexicon.languages)[problem.gold.node].name
-    sizes = len(forest.languages), problem.characters.class_count
-    return Comparison(problem.gold.name, ancestor, *sizes, rows, problem.notes)
+    reading = Reading(ref, sheet, columns, languages_in, keep_columns)
+    selection = Selection(
+        languages, exclude_languages, concepts, exclude_concepts, loans, doubtful, keep_proto
+    )
+    choice = TreeChoice(
+        tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
+        classification, groups, clade, outgroup, rooting, related,
+    )  # fmt: skip
+    settings = MethodSettings(ascertainment, gain_cost, loss_cost, costs, subfamilies)
+
+    selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
+    selected = Detection(detect_cognates, transcription).coded(selected, ref, workers)
+
+    @cache
+    def trees_for(follow_groups: bool) -> tuple[WordsOnTrees, Gold]:
+        data = words_on_trees(selected, choice, source, follow_groups, seed, workers)
+        held_out = Gold.of(selected, data, node)
+        assert held_out
+        return data, held_out
+
+    rows = list(scores_of_all_methods(trees_for, settings, seed, workers))
+    data, held_out = trees_for(False)
+    sizes = len(data.forest.languages), data.characters.class_count
+    return Comparison(held_out.name, data.nodes[held_out.node].name, *sizes, rows, [*data.notes])

@@ -1,51 +1,106 @@
 """Which words did the ancestors use?"""
 
-from typing import Any
+from collections.abc import Mapping
 
-from cldfasr._util.choices import METHODS
-from cldfasr._util.errors import InputError, check_choice
-from cldfasr._util.garbage import collected_rarely
-from cldfasr.api.methods import run_method, scored
-from cldfasr.api.options import Options
-from cldfasr.api.problem import prepare
-from cldfasr.lexicon.load import Source
+from cldfasr._util.errors import check_at_least
+from cldfasr.distances.detection import Detection
+from cldfasr.io.provenance import Run, recorded
+from cldfasr.lexicon.load import Source, load_lexicon
+from cldfasr.lexicon.reading import Reading
+from cldfasr.lexicon.selection import Names, Selection
+from cldfasr.phylogeny.inference import words_on_trees
+from cldfasr.reconstruction.gold import Gold
+from cldfasr.reconstruction.history import run_method
+from cldfasr.reconstruction.methods import NEGLIGIBLE, Costs, MethodSettings, find_method
 from cldfasr.results.reconstruction import Reconstruction
+from cldfasr.trees.expert import GroupTable
+from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
-# Options that only some methods read: the method, and the coding if it matters.
-_READ_BY = {
-    "ascertainment": ("ml", None),
-    "gain_cost": ("sankoff", "binary"),
-    "loss_cost": ("sankoff", "binary"),
-    "costs": ("sankoff", "multistate"),
-    "subfamilies": ("subfamily", None),
-}
 
-
-@collected_rarely()
 def reconstruct(
-    source: Source, tree: TreeSpec | None = None, method: str = "auto", **options: Any
+    source: Source,
+    tree: TreeSpec | None = None,
+    method: str = "auto",
+    *,
+    ref: str | None = None,
+    sheet: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    languages_in: str | None = None,
+    keep_columns: Names = None,
+    languages: Names = None,
+    exclude_languages: Names = None,
+    concepts: Names = None,
+    exclude_concepts: Names = None,
+    loans: bool = True,
+    doubtful: bool = True,
+    keep_proto: bool = False,
+    sample: TreeSpec | None = None,
+    tree_name: str | None = None,
+    burnin: float = 0,
+    max_trees: int | None = None,
+    infer_tree: bool = False,
+    tip_map: TipMap | None = None,
+    classification: TreeSpec | None = None,
+    groups: GroupTable | None = None,
+    clade: Names = None,
+    outgroup: Names = None,
+    rooting: str = "auto",
+    related: bool = False,
+    detect_cognates: bool = False,
+    transcription: str = "auto",
+    ascertainment: bool = False,
+    gain_cost: float = 2.0,
+    loss_cost: float = 1.0,
+    costs: Costs | None = None,
+    subfamilies: str | None = None,
+    coding: str = "binary",
+    min_probability: float = NEGLIGIBLE,
+    gold: str | None = None,
+    node: Names = None,
+    seed: int = 0,
+    workers: int | None = None,
 ) -> Reconstruction:
     """Reconstruct the cognate classes of every ancestor, for every concept.
 
-    `source` is a path, URL or dataset ID, a pycldf Dataset or a LingPy Wordlist. `tree` is a tree
-    file, a CLDF dataset with trees, or a Newick string; without it a tree is inferred. `options`
-    are the fields of `cldfasr.api.options.Options`. Raises `InputError` on input it cannot use.
+    `source` is a path, URL or dataset ID, a pycldf Dataset, a LingPy Wordlist, a DataFrame or a
+    list of dictionaries. `tree` is a tree file, a CLDF dataset with trees, or a Newick string;
+    without it a tree is inferred. The keywords are the options of `asr.reconstruct`. Raises
+    `InputError` on input that it cannot use.
 
     >>> from cldfasr import EXAMPLE
     >>> result = reconstruct(EXAMPLE, method="sankoff", exclude_languages="Latin")
     >>> [state.cognateset for state in result.selected(["Spanish", "Portuguese"], "eat")]
     ['comedere']
     """
-    check_choice("method", method, METHODS)
-    chosen = Options(**options)
-    for name, (reader, coding) in _READ_BY.items():
-        is_set = getattr(chosen, name) != getattr(Options, name)
-        if is_set and (method != reader or coding not in (None, chosen.coding)):
-            needs = f"--method {reader}" + (f" --coding {coding}" if coding else "")
-            raise InputError(f"--{name.replace('_', '-')} has no effect here. It needs {needs}.")
-    if method == "auto" and chosen.coding != "binary":
-        raise InputError("--coding has no effect here. It needs --method ml or sankoff.")
-    problem = prepare(source, tree, chosen, method)
-    history = run_method(problem, method, chosen)
-    return Reconstruction(problem, history, method, chosen, scored(problem, history, chosen.seed))
+    reading = Reading(ref, sheet, columns, languages_in, keep_columns)
+    selection = Selection(
+        languages, exclude_languages, concepts, exclude_concepts, loans, doubtful, keep_proto
+    )
+    choice = TreeChoice(
+        tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
+        classification, groups, clade, outgroup, rooting, related,
+    )  # fmt: skip
+    detection, chosen = Detection(detect_cognates, transcription), find_method(method, coding)
+    settings = MethodSettings(
+        ascertainment, gain_cost, loss_cost, costs, subfamilies, min_probability
+    )
+    settings.check(chosen)
+    check_at_least(0, seed=seed)
+
+    selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
+    selected = detection.coded(selected, ref, workers)
+    data = words_on_trees(selected, choice, source, chosen.follows_groups, seed, workers)
+    held_out = Gold.of(selected, data, node)
+    history = run_method(data, chosen, settings, workers)
+
+    options = recorded(
+        reading, selection, choice, detection, settings, gold=gold, node=node, seed=seed
+    )
+    origins = [data.lexicon.origin, *data.origins]
+    run = Run(
+        f"Ancestral words reconstructed from {origins[0].name}", origins, options, [*data.notes]
+    )
+    scores = held_out.scores(history, seed) if held_out else None
+    return Reconstruction(history, run, data.groups, data.unit, scores)

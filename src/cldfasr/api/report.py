@@ -1,18 +1,14 @@
-"""The HTML report of a result."""
+"""The HTML report of a stored result."""
 
 from pathlib import Path
 
-from cldfasr._util.errors import InputError
-from cldfasr._util.garbage import collected_rarely
+from cldfasr._util.errors import InputError, no_effect
 from cldfasr.io.files import write_whole
-from cldfasr.io.folder import MANIFEST
 from cldfasr.io.text import read_bytes
-from cldfasr.io.writer import Writer
-from cldfasr.report.history_view import HistoryView
 from cldfasr.report.page import REPORT, SIGNATURE, page
-from cldfasr.report.tree_view import TreeView
-from cldfasr.results.stored import Stored
-from cldfasr.trees.expert import classifying_columns
+from cldfasr.results.base import Stored
+from cldfasr.results.reconstruction import Reconstruction
+from cldfasr.results.tree import DistanceTree
 from cldfasr.trees.source import TreeSpec
 
 
@@ -24,47 +20,15 @@ def write_report(
     `classification` names the families of a distance tree, as for `compare_tree`. By default they
     come from the columns of the languages.
     """
-    stored = Stored(result)
-    stored.require("asr.reconstruct", "asr.tree")
+    stored = Stored.at(result, Reconstruction.command, DistanceTree.command)
     path = Path(output or stored.folder / REPORT)
     if path.exists() and (path.is_dir() or SIGNATURE not in read_bytes(path)[:999]):
         raise InputError(f"{path} exists and is no report of cldfasr. Give another --output.")
-    write_whole(path, _page(stored, classification))
-    manifest = stored.folder / MANIFEST
-    if path.resolve() == (stored.folder / REPORT).resolve() and manifest.exists():
-        # Listed, it gives way to the next run's report.
-        names = {REPORT, *manifest.read_text(encoding="utf-8").splitlines()}
-        write_whole(manifest, "".join(f"{name}\n" for name in sorted(names)).encode())
+    if stored.command == DistanceTree.command:
+        content = page(DistanceTree.from_stored(stored).view(classification))
+    elif classification is not None:
+        raise no_effect("classification", "a result of asr.tree")
+    else:
+        content = page(Reconstruction.from_stored(stored).view)
+    write_whole(path, content)
     return path
-
-
-def add_report(writer: Writer) -> None:
-    """To a result that has just been finished."""
-    (writer.folder / REPORT).write_bytes(_page(Stored(writer.folder, writer.cells), None))
-
-
-def tree_view(stored: Stored, classification: TreeSpec | None = None) -> TreeView:
-    from cldfasr.api.compare import expected_tree
-
-    stored.require("asr.tree")
-    languages = [stored.languages[tip] for tip in stored.tree.tips.tolist()]
-    chosen = classification or ",".join(classifying_columns(languages))
-    if not chosen:
-        return TreeView(stored, None, "")
-    is_named = isinstance(chosen, str | Path) and "(" not in str(chosen)
-    name = Path(str(chosen)).name if is_named else "the tree given"
-    return TreeView(stored, expected_tree(chosen, languages, []), name)
-
-
-def history_view(stored: Stored) -> HistoryView:
-    stored.require("asr.reconstruct")
-    return HistoryView(stored)
-
-
-@collected_rarely()
-def _page(stored: Stored, classification: TreeSpec | None) -> bytes:
-    if stored.command == "asr.tree":
-        return page(tree_view(stored, classification)).encode()
-    if classification is not None:
-        raise InputError("--classification has no effect here. It needs a result of asr.tree.")
-    return page(history_view(stored)).encode()

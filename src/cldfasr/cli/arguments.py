@@ -1,13 +1,14 @@
 """Arguments that several commands share. Their names are those of the API's options."""
 
 import argparse
+import inspect
 import re
-from dataclasses import fields
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from cldfasr import EXAMPLE
-from cldfasr._util.choices import ROOTINGS, TRANSCRIPTIONS
+from cldfasr._util.choices import ROOTINGS, SIDES, TRANSCRIPTIONS
 from cldfasr._util.errors import InputError
 
 EXAMPLE_GOLD = "Latin"
@@ -20,9 +21,12 @@ def option(group: Any, flag: str, metavar: str | None, help: str, **keywords: An
     group.add_argument(flag, help=help, default=argparse.SUPPRESS, **keywords)
 
 
-def given(args: argparse.Namespace, options: type) -> dict[str, Any]:
-    """The arguments that are fields of this dataclass."""
-    return {f.name: getattr(args, f.name) for f in fields(options) if hasattr(args, f.name)}
+def given(args: argparse.Namespace, function: Callable) -> dict[str, Any]:
+    """The options that are keywords of this function."""
+    keywords = inspect.signature(function).parameters.values()
+    names = [x.name for x in keywords if x.default is not x.empty and hasattr(args, x.name)]
+    options = {name: getattr(args, name) for name in names}
+    return options | ({"columns": dict(args.columns)} if "columns" in options else {})
 
 
 def add_dataset(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +35,25 @@ def add_dataset(parser: argparse.ArgumentParser) -> None:
         metavar="DATASET",
         nargs="?",
         default=argparse.SUPPRESS,
-        help="CLDF metadata, folder, forms.csv or URL; cldfbench module or ID; LingPy or ASJP file",
+        help="a workbook, CSV, LingPy, ASJP or NEXUS file; a CLDF dataset, its URL or cldfbench ID",
     )
     option(parser, "--example", None, "use the Romance example", action="store_true")
     add_workers(parser)
+    group = parser.add_argument_group("reading the wordlist")
+    option(group, "--sheet", "NAME", "of a workbook (default: the first that holds a wordlist)")
+    option(group, "--languages-in", None, "where a wide sheet has its languages", choices=SIDES)
+    about = "the header of a long table's column, as in language=Lect; can be repeated"
+    option(group, "--column", "ROLE=NAME", about, dest="columns", action="append", type=_role)
+    option(group, "--ref", "COLUMN", "the column of cognate sets, or the coding to use")
+    about = "carry these columns of a sheet into the result"
+    option(group, "--keep-columns", "A,B", about, action="append")
+
+
+def _role(text: str) -> tuple[str, str]:
+    role, _, name = map(str.strip, text.partition("="))
+    if not (role and name):
+        raise argparse.ArgumentTypeError("write a role and a header, as in language=Lect")
+    return role, name
 
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
@@ -48,18 +67,26 @@ def dataset(args: argparse.Namespace) -> str | Path:
     return getattr(args, "dataset", EXAMPLE)
 
 
-def output_folder(args: argparse.Namespace, origin: Any, suffix: str) -> str:
+def output_folder(args: argparse.Namespace, name: str, files: Sequence[str], suffix: str) -> str:
     """As given, or named after the dataset. It is checked now, before the long work."""
     from cldfasr.io.folder import check_writable
 
-    name = re.sub(r"[^\w-]", "_", origin.name)
-    folder = getattr(args, "output", f"{name}-{suffix}")
-    check_writable(folder, origin.files)
+    folder = getattr(args, "output", re.sub(r"[^\w.-]", "_", f"{name}-{suffix}"))
+    check_writable(folder, files)
     return folder
 
 
-def gold(args: argparse.Namespace) -> str | None:
-    return getattr(args, "gold", EXAMPLE_GOLD if hasattr(args, "example") else None)
+def gold(args: argparse.Namespace) -> dict[str, Any]:
+    return {"gold": getattr(args, "gold", EXAMPLE_GOLD if hasattr(args, "example") else None)}
+
+
+def wordlist(args: argparse.Namespace, suffix: str) -> tuple[Any, str]:
+    """The Lexicon, and the output folder, which may be named after it."""
+    from cldfasr.lexicon.load import load_lexicon
+    from cldfasr.lexicon.reading import Reading
+
+    lexicon = load_lexicon(dataset(args), Reading(**given(args, Reading)))
+    return lexicon, output_folder(args, lexicon.origin.name, lexicon.origin.files, suffix)
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +98,6 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     option(group, "--loans", None, "keep or drop forms flagged as loans", action=switch)
     option(group, "--doubtful", None, "keep or drop doubtful judgments", action=switch)
     option(group, "--keep-proto", None, "take proto-languages as attested", action="store_true")
-    option(group, "--ref", "COLUMN", "the column of the forms that has the cognate sets")
 
 
 def add_detection(parser: argparse.ArgumentParser) -> None:
@@ -101,15 +127,27 @@ def add_trees(parser: argparse.ArgumentParser) -> None:
     option(group, "--sample", "TREES", "a sample, of which --tree is the summary")
     option(group, "--tree-name", "NAME", "use only the tree of this name")
     option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)
-    option(group, "--max-trees", "N", "thin the sample evenly to N trees", type=int)
+    option(group, "--max-trees", "N", "use at most N trees, spread evenly", type=int)
     option(
         group, "--infer-tree", None, "pass over the dataset's trees and groups", action="store_true"
     )
     option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
-    option(group, "--clade", "GROUP", "keep only a clade: Glottocode, node label or A,B")
-    option(group, "--outgroup", "A,B", "root on these tips, then drop them", action="append")
+    add_clade(group)
+    about = "root on these tips, languages or groups, then drop them"
+    option(group, "--outgroup", "A,B", about, action="append")
     option(group, "--rooting", None, "auto roots unrooted trees by variance", choices=ROOTINGS)
-    option(group, "--classification", "FILE", "Glottolog's classification.nex, for groups")
+    about = "take all families for related, rather than reconstruct the largest"
+    option(group, "--related", None, about, action="store_true")
+    add_groups(group)
+
+
+def add_clade(group: Any) -> None:
+    option(group, "--clade", "GROUP", "keep only this group, or the descendants of A,B's ancestor")
+
+
+def add_groups(group: Any) -> None:
+    option(group, "--classification", "FILE", "Glottolog's classification.nex, for its groups")
+    option(group, "--groups", "FILE", "a table with the columns Language and Group")
 
 
 def add_method_settings(parser: argparse.ArgumentParser) -> None:

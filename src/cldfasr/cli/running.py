@@ -11,7 +11,6 @@ import sys
 from collections.abc import Callable, Iterator
 
 from cldfasr._util.errors import LESS_MEMORY, InputError
-from cldfasr._util.garbage import collected_rarely
 from cldfasr._util.terminal import printable
 
 Run = Callable[[argparse.Namespace], int | None]
@@ -19,12 +18,17 @@ Run = Callable[[argparse.Namespace], int | None]
 
 @contextlib.contextmanager
 def _running(scheduler: str | None) -> Iterator[None]:
-    atexit.register(gc.freeze)  # The last collection would take a tenth of a short run.
-    with collected_rarely():
+    # Collecting among numba's and scipy's objects, and again at exit, is a fifth of a short run.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
+    try:
         from cldfasr._util import parallel, progress
 
         with progress.shown(), parallel.job(scheduler):
             yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def guarded(run: Run) -> Run:

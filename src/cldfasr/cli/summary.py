@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cldfasr._util.terminal import aligned, printable
 from cldfasr.results.reconstruction import Reconstruction, State
+from cldfasr.trees.ancestors import first_split
 
 SHOWN_CONCEPTS = 8
 SHOWN_DOUBTS = 5
@@ -13,32 +14,34 @@ SHOWN_LINKS = 5
 
 def summary(result: Reconstruction) -> str:
     history, characters = result.history, result.history.characters
-    trees = len(history.forest.sample)
-    coding = f", {result.options.coding}" if result.method in ("ml", "sankoff") else ""
+    root = history.nodes[-1].name if history.nodes[-1].is_named else "the root"
     lines = [
         f"Data: {history.lexicon.origin.name}, {len(result.languages):,} languages, "
         f"{len(characters.coded_concepts):,} concepts, {characters.class_count:,} cognate classes",
-        f"Trees: {trees:,}, with {len(result.ancestors):,} ancestors",
+        f"Trees: {history.tree_count:,}, with {len(result.ancestors):,} ancestors",
         *(f"  {printable(note)}" for note in result.notes),
-        f"Method: {result.method}{coding}",
+        printable(f"First split of {root}: {first_split(history.tree, history.nodes)}"),
+        f"Method: {history.method.title}",
     ]
     if result.parameters:
         values = [f"{name.replace('_', ' ')} {_number(x)}" for name, x in result.parameters.items()]
         lines.append("  " + ", ".join(values))
-    lines += _root_words(result)
-    if result.method == "mln":
+    lines += _root_words(result, root)
+    if history.method.writes_links:
         lines += _heaviest_links(result)
-    if (scores := result.evaluation) and (gold := result.problem.gold):
+    if gold := result.scores:
+        scores = gold.evaluation
         lines += [
             "",
-            f"{history.nodes[gold.node].name} against {gold.name}, on {scores.concepts} concepts: "
+            f"{history.nodes[gold.node].name} against the wordlist's {gold.gold}, "
+            f"on {scores.concepts} concepts: "
             f"precision {scores.precision:.3f}, recall {scores.recall:.3f}, F {scores.f_score:.3f} "
             f"(95%: {scores.f_interval[0]:.3f}-{scores.f_interval[1]:.3f})",
         ]
     return "\n".join(lines)
 
 
-def _root_words(result: Reconstruction) -> list[str]:
+def _root_words(result: Reconstruction, root: str) -> list[str]:
     names = {concept.id: concept.name for concept in result.history.lexicon.concepts}
     groups = itertools.groupby(result.states(), key=lambda state: state.concept)
     candidates = [states for _, group in groups if (states := list(group))[0].selected]
@@ -50,8 +53,12 @@ def _root_words(result: Reconstruction) -> list[str]:
     starts = [
         row(s, min(sum(state.selected for state in s), 3)) for s in candidates[:SHOWN_CONCEPTS]
     ]
-    what = "probability" if result.history.is_probability else "score"
-    lines = ["", f"The root's words begin (form or typical reflex, set, {what}):", *aligned(starts)]
+    what = "probability" if result.history.method.has_probabilities else "score"
+    lines = [
+        "",
+        printable(f"The first words of {root} (form or typical reflex, set, {what}):"),
+        *aligned(starts),
+    ]
     if doubtful:
         lines += ["", "Least certain:", *aligned([row(s, 2) for s in doubtful[:SHOWN_DOUBTS]])]
     return lines

@@ -1,4 +1,4 @@
-"""Report a wordlist's coverage, synonyms and singletons, and how it matches a tree."""
+"""Show how a wordlist is read, how complete it is, and how it matches a tree."""
 
 import argparse
 
@@ -16,8 +16,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from cldfasr._util.terminal import printable
     from cldfasr.api.check import check
-    from cldfasr.api.options import Options
 
-    options = arguments.given(args, Options)
-    for line in check(arguments.dataset(args), getattr(args, "tree", None), **options).lines:
+    for line in check(arguments.dataset(args), **arguments.given(args, check)).lines:
         print(printable(line))

@@ -6,8 +6,6 @@ from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
 
-_OPTIONS = ("dataset", "tip_map", "tree_name", "samples", "seed", "workers")
-
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tree", metavar="TREE", help="Newick, NEXUS or a CLDF dataset with a tree")
@@ -28,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     from cldfasr.api.compare import compare_tree
     from cldfasr.cli.distance_summary import comparison_summary
 
-    options = {name: getattr(args, name) for name in _OPTIONS if hasattr(args, name)}
+    options = arguments.given(args, compare_tree)
     least = getattr(args, "min_family_size", None)
     summaries = [
         comparison_summary(compare_tree(args.tree, each, **options), each, least)

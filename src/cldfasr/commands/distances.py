@@ -2,15 +2,16 @@
 
 import argparse
 
-from cldfasr._util.choices import EXPORT_FORMATS, MEASURES
+from cldfasr._util.choices import EXPORT_FORMATS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
+from cldfasr.distances.methods import MEASURES
 
 
 def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_dataset(parser)
-    parser.add_argument("--measure", choices=MEASURES, default=MEASURES[0], help="the distance")
+    parser.add_argument("--measure", choices=MEASURES, default="pmi", help="the distance")
     arguments.add_pmi_file(parser)
     option(parser, "--query", "A,B", "compare only these with all others", action="append")
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-distances)")
@@ -22,16 +23,13 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.distances import checked_formats, compute_distances
-    from cldfasr.api.options import DistanceOptions
+    from cldfasr.api.distances import compute_distances
     from cldfasr.cli.distance_summary import distances_summary
-    from cldfasr.lexicon.load import load_lexicon
-    from cldfasr.lexicon.reading import Reading
+    from cldfasr.results.distances import checked_formats
 
     formats = checked_formats(getattr(args, "format", []), not hasattr(args, "query"))
-    lexicon = load_lexicon(arguments.dataset(args), Reading(getattr(args, "ref", None)))
-    folder = arguments.output_folder(args, lexicon.origin, "distances")
-    result = compute_distances(lexicon, args.measure, **arguments.given(args, DistanceOptions))
+    lexicon, folder = arguments.wordlist(args, "distances")
+    result = compute_distances(lexicon, **arguments.given(args, compute_distances))
     result.to_cldf(folder, formats)
     print(distances_summary(result))
     print(f"\nThe CLDF dataset is in {folder}.")

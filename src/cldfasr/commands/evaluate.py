@@ -18,8 +18,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 @guarded
 def run(args: argparse.Namespace) -> None:
     from cldfasr.api.evaluate import evaluate
-    from cldfasr.api.options import Options
 
-    options = arguments.given(args, Options)
-    options["gold"] = arguments.gold(args)
-    print(evaluate(arguments.dataset(args), tree=getattr(args, "tree", None), **options))
+    options = arguments.given(args, evaluate) | arguments.gold(args)
+    print(evaluate(arguments.dataset(args), **options))

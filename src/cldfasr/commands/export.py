@@ -1,4 +1,4 @@
-"""Write the cognate characters as NEXUS, PHYLIP or BayesTraits input."""
+"""Write a wordlist as CLDF, or its cognates as NEXUS, PHYLIP or BayesTraits input."""
 
 import argparse
 
@@ -10,8 +10,8 @@ from cldfasr.cli.running import guarded
 
 def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_dataset(parser)
-    option(parser, "--output", "DIR", "folder for the matrix and its keys", required=True)
-    parser.add_argument("--format", choices=MATRIX_FORMATS, default="nexus", help="of the matrix")
+    option(parser, "--output", "DIR", "the folder to write", required=True)
+    parser.add_argument("--format", choices=MATRIX_FORMATS, default="nexus", help="to write")
     option(parser, "--coding", None, "of the characters (default: binary)", choices=CODINGS)
     zeros = "start each concept with a column of zeros, for BEAST"
     option(parser, "--ascertainment", None, zeros, action="store_true")
@@ -24,14 +24,15 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
+    from cldfasr._util.terminal import printable
     from cldfasr.api.export import export
-    from cldfasr.api.options import Options
-    from cldfasr.cli.summary import printable
 
-    options = arguments.given(args, Options) | {"gold": arguments.gold(args)}
-    tree, max_states = getattr(args, "tree", None), getattr(args, "max_states", None)
-    result = export(arguments.dataset(args), args.output, args.format, tree, max_states, **options)
-    print(f"{result.path} has {result.languages:,} languages and {result.characters:,} characters.")
+    is_matrix = args.format != "cldf"
+    options = arguments.given(args, export) | (arguments.gold(args) if is_matrix else {})
+    result = export(arguments.dataset(args), args.output, **options)
+    what = "characters" if is_matrix else "cognate classes"
+    print(f"{result.path} has {result.languages:,} languages and {result.characters:,} {what}.")
     for note in result.notes:
         print(f"  {printable(note)}")
-    print("Beside it, taxa.csv and characters.csv say what its rows and columns are.")
+    if is_matrix:
+        print("Beside it, taxa.csv and characters.csv say what its rows and columns are.")

@@ -22,12 +22,11 @@ def register(parser: argparse.ArgumentParser) -> None:
 @guarded
 def run(args: argparse.Namespace) -> None:
     from cldfasr._util.terminal import printable
-    from cldfasr.distances.lookup import Lookup
-    from cldfasr.results.matrices import read_for_lookup
+    from cldfasr.results.matrix_tables import stored_lookup
 
     if hasattr(args, "groups") == bool(args.languages):
         raise InputError("Give either some languages or --groups.")
-    lookup = Lookup(args.result, *read_for_lookup(args.result))
+    lookup = stored_lookup(args.result)
     names = lookup.split(args.languages)
     for name, count, needs in [("nearest", 1, "one language"), ("why", 2, "two languages")]:
         if hasattr(args, name) and len(names) != count:
@@ -35,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
     if hasattr(args, "groups"):
         table = lookup.groups(args.groups)
     elif hasattr(args, "why"):
-        from cldfasr.api.distances import Distances  # Only this needs the words.
+        from cldfasr.results.distances import Distances  # Only this needs the words.
 
         table = Distances.read(args.result).explain(*names)
     elif len(names) == 1:

@@ -17,7 +17,8 @@ def register(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--ages", metavar="FILE", help="table of Group, Min_Age, Max_Age in years")
     option(group, "--tree-name", "NAME", "use the tree of this name")
     option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
-    option(group, "--clade", "GROUP", "keep only a clade: Glottocode, node label or A,B")
+    arguments.add_clade(group)
+    arguments.add_groups(group)
     group = parser.add_argument_group("MrBayes")
     option(group, "--generations", "N", "of each run, in all (default: 2000000)", type=int)
     option(group, "--sample-every", "N", "generations between samples (default: 500)", type=int)
@@ -35,17 +36,16 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.phylogeny import PhylogenyOptions, sample_trees
-    from cldfasr.cli.summary import printable
+    from cldfasr._util.terminal import printable
+    from cldfasr.api.phylogeny import sample_trees
 
-    options = arguments.given(args, PhylogenyOptions) | {"gold": arguments.gold(args)}
-    result = sample_trees(
-        arguments.dataset(args), args.output, args.constraints, args.ages, **options
-    )
-    print(f"Data: {len(result.languages):,} languages, {result.characters:,} binary characters")
+    options = arguments.given(args, sample_trees) | arguments.gold(args)
+    result = sample_trees(arguments.dataset(args), args.output, **options)
+    print(f"Data: {result.run.origins[0].name}, {len(result.languages):,} languages")
     for note in result.notes:
         print(f"  {printable(note)}")
     if not (result.convergence and result.metadata):
+        assert result.script
         print(f"Run `mb {result.script.name}` in {result.script.parent}.")
         print("Then repeat this command with --read-only in place of --write-only.")
         return

@@ -7,8 +7,6 @@ from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
 
-_OPTIONS = ("output", "concept", "links", "classification")
-
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=FIGURES, help="the figure")
@@ -27,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
 
     from cldfasr.api.plot import plot
 
-    options = {name: getattr(args, name) for name in _OPTIONS if hasattr(args, name)}
+    options = arguments.given(args, plot)
     with warnings.catch_warnings(record=True) as remarks:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # We name them all at once.
         plot(args.kind, *args.results, **options)

@@ -20,12 +20,11 @@ def register(parser: argparse.ArgumentParser) -> None:
 @guarded
 def run(args: argparse.Namespace) -> None:
     from cldfasr.alignment.pmi_file import check_replaceable
-    from cldfasr.api.options import TrainingOptions
     from cldfasr.api.pmi import train_pmi
     from cldfasr.cli.distance_summary import scores_summary
 
     check_replaceable(args.output)
-    scores = train_pmi(arguments.dataset(args), **arguments.given(args, TrainingOptions))
+    scores = train_pmi(arguments.dataset(args), **arguments.given(args, train_pmi))
     scores.write(args.output)
     print(scores_summary(scores))
     print(f"\nThe scores are in {args.output}. Use them with --pmi.")

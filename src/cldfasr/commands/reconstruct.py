@@ -2,15 +2,16 @@
 
 import argparse
 
-from cldfasr._util.choices import CODINGS, METHODS
+from cldfasr._util.choices import CODINGS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
+from cldfasr.reconstruction.methods import METHOD_NAMES
 
 
 def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_dataset(parser)
-    parser.add_argument("--method", choices=METHODS, default=METHODS[0], help="how to reconstruct")
+    parser.add_argument("--method", choices=METHOD_NAMES, default="auto", help="how to reconstruct")
     option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-asr)")
     option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
@@ -26,18 +27,15 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.options import Options
     from cldfasr.api.reconstruct import reconstruct
     from cldfasr.cli.summary import summary
     from cldfasr.io.folder import check_writable
 
     if hasattr(args, "output"):
         check_writable(args.output)
-    options = arguments.given(args, Options) | {"gold": arguments.gold(args)}
-    result = reconstruct(
-        arguments.dataset(args), getattr(args, "tree", None), args.method, **options
-    )
-    folder = arguments.output_folder(args, result.history.lexicon.origin, "asr")
+    options = arguments.given(args, reconstruct) | arguments.gold(args)
+    result = reconstruct(arguments.dataset(args), **options)
+    folder = arguments.output_folder(args, result.run.origins[0].name, result.run.files, "asr")
     report = not hasattr(args, "no_report")
     metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"), report)
     print(summary(result))

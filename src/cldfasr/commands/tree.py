@@ -1,11 +1,14 @@
 """Infer a tree from a wordlist or from stored distances. It needs no cognate judgments."""
 
 import argparse
+from pathlib import Path
 
-from cldfasr._util.choices import MEASURES, TREE_METHODS, TREE_ROOTINGS
+from cldfasr._util.choices import TREE_ROOTINGS
 from cldfasr.cli import arguments
 from cldfasr.cli.arguments import option
 from cldfasr.cli.running import guarded
+from cldfasr.distances.methods import MEASURES
+from cldfasr.phylogeny.methods import TREE_METHODS
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +18,10 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--measure", None, "the distance (default: pmi)", choices=MEASURES)
     arguments.add_pmi_file(parser)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-tree)")
-    option(parser, "--outgroup", "A,B", "root on these languages", action="append")
+    option(parser, "--outgroup", "A,B", "root on these languages or groups", action="append")
     option(parser, "--rooting", None, "without outgroup (default: variance)", choices=TREE_ROOTINGS)
     option(parser, "--bootstrap", "N", "support values from N resamplings of concepts", type=int)
+    arguments.add_groups(parser)
     arguments.add_report_switch(parser)
     arguments.add_seed(parser)
     arguments.add_selection(parser)
@@ -26,24 +30,16 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @guarded
 def run(args: argparse.Namespace) -> None:
-    from cldfasr.api.distances import Distances
-    from cldfasr.api.options import TreeOptions
     from cldfasr.api.tree import infer_tree
     from cldfasr.cli.distance_summary import tree_summary
-    from cldfasr.lexicon.load import load_lexicon
-    from cldfasr.lexicon.reading import Reading
-    from cldfasr.results.matrices import stored_run
+    from cldfasr.results.distances import Distances
 
-    location = arguments.dataset(args)
-    stored = Distances.read(location) if stored_run(location) else None
-    lexicon = (
-        stored.matrix.lexicon
-        if stored
-        else load_lexicon(location, Reading(getattr(args, "ref", None)))
-    )
-    folder = arguments.output_folder(args, lexicon.origin, "tree")
-    options = arguments.given(args, TreeOptions)
-    result = infer_tree(stored or lexicon, getattr(args, "method", None), **options)
+    if source := Distances.among(arguments.dataset(args)):
+        name = Path(source.run.files[0]).resolve().parent.name
+        folder = arguments.output_folder(args, name, source.run.files, "tree")
+    else:
+        source, folder = arguments.wordlist(args, "tree")
+    result = infer_tree(source, **arguments.given(args, infer_tree))
     report = not hasattr(args, "no_report")
     metadata = result.to_cldf(folder, report)
     print(tree_summary(result))

@@ -1,21 +1,63 @@
 """Cognate sets for a wordlist that has none."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cldfasr._util.errors import InputError
+from cldfasr._util.choices import TRANSCRIPTIONS
+from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr._util.parallel import run_tasks
 from cldfasr.alignment.pmi import published
 from cldfasr.distances.clustering import clusters, similarities
 from cldfasr.distances.lists import transcription_notes
 from cldfasr.io.tables import text_array
 from cldfasr.lexicon.model import Judgments, Lexicon
+from cldfasr.lexicon.selection import Selected
 from cldfasr.sounds.lists import SoundLists, system_of, transcribe
 
 DETECTION_METHOD = "automatic (cldfasr: PMI scores with average linkage)"
 MAX_WORDS_A_CONCEPT = 20_000
+
+_DETECTED = (
+    "The wordlist has no cognate judgments, so cognate sets are detected automatically. "
+    "If a column has them, name it with --ref."
+)
+_REPLACED = "Cognate sets are detected automatically, in place of the wordlist's own."
+
+
+@dataclass(frozen=True)
+class Detection:
+    detect_cognates: bool = False
+    transcription: str = "auto"
+
+    def coded(self, selected: Selected, ref: str | None, workers: int | None = None) -> Selected:
+        """With cognate sets, the wordlist's or else detected ones, in every language used."""
+        check_choice("transcription", self.transcription, TRANSCRIPTIONS)
+        if self.detect_cognates and ref:
+            raise InputError("Give either --ref or --detect-cognates.")
+        lexicon, where = selected.at_least(2).lexicon, selected.lexicon.origin.location
+        if self.detect_cognates or not (selected.is_coded or lexicon.has_cognate_table):
+            lexicon, remarks = with_detected_cognates(
+                lexicon, selected.ids, selected.gold, self.transcription, workers
+            )
+            why = _REPLACED if selected.is_coded else _DETECTED
+            selected = replace(selected, lexicon=lexicon).noting(why, *remarks)
+        elif not selected.is_coded:
+            raise InputError(
+                f"The CognateTable of {where} is empty. Fill it, name a column of the forms with "
+                "--ref, or use --detect-cognates."
+            )
+        elif self.transcription != "auto":
+            raise no_effect("transcription", "--detect-cognates")
+        if not len(lexicon.judgments):
+            raise InputError(
+                f"{where} has no cognate judgments for the words chosen. Choose others, name "
+                "another column with --ref, or use --detect-cognates."
+            )
+        counts = np.bincount(lexicon.forms.language[lexicon.judgments.form])
+        coded = [lexicon.languages[language].id for language in np.flatnonzero(counts)]
+        return selected.only(coded, "Languages left out, with no coded form").at_least(2)
 
 
 def with_detected_cognates(

@@ -1,19 +1,17 @@
 """The lists that a distance measure compares: which, and in what sounds."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cldfasr._util.errors import InputError, some
-from cldfasr._util.limits import MAX_CONCEPTS, MAX_FORMS_A_LIST, MAX_LANGUAGES
-from cldfasr.api.options import ListOptions
+from cldfasr._util.choices import TRANSCRIPTIONS
+from cldfasr._util.errors import InputError, check_at_least, check_choice, no_effect, some
+from cldfasr._util.limits import MAX_FORMS_A_LIST
 from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon import asjp
-from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.lexicon.reading import Reading
-from cldfasr.lexicon.selection import proto_languages
+from cldfasr.lexicon.selection import Names, Selected, Selection, language_finder
 from cldfasr.sounds.lists import SoundLists, Transcribed, system_of, transcribe
 
 MIN_SHARED = 10
@@ -25,75 +23,87 @@ class Lists:
     sounds: SoundLists | None  # None where cognate sets are compared
     transcription: str
     min_shared: int
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def selected(self) -> Selected:
+        return Selected(self.lexicon, self.lexicon.language_ids)
+
+    def places(self, names: Names) -> np.ndarray:
+        """Of the named languages, in rising order."""
+        try:
+            ids = language_finder(self.lexicon).ids(names)
+        except InputError as error:
+            left_out = [note for note in self.notes if note.startswith(("Proto", "Lists"))]
+            raise InputError(" ".join([str(error), *left_out])) from None
+        return np.flatnonzero(np.isin(self.lexicon.language_ids, ids))
 
 
-def chosen_lists(source: Source, options: ListOptions, cognates: bool = False) -> Lists:
-    whole, notes = load_lexicon(source, Reading(options.ref)), list[str]()
-    lexicon = _with_concepts(options.of_words(whole), asjp.is_asjp(whole), options, notes)
-    wanted = set(options.chosen_languages(lexicon))
-    protos = set() if options.keep_proto else wanted.intersection(proto_languages(whole))
-    lexicon = _without(lexicon, protos, "Proto-languages left out (--keep-proto keeps them)", notes)
-    lexicon = lexicon.with_languages(wanted)
-    _check_size(lexicon, notes)
-    if cognates:
-        system, sounds, items = "", None, _coded_items(lexicon)
-    else:
-        transcribed = transcribe(lexicon, system := system_of(whole, options.transcription))
-        notes += transcription_notes(transcribed, options.transcription == "auto")
-        sounds = transcribed.lists(lexicon)
-        items = sounds.attested.sum(axis=1)
-    concepts = len(lexicon.concepts)
-    min_shared = options.min_shared or min(MIN_SHARED, math.ceil(concepts / 2))
-    usual = min(asjp.MIN_ITEMS, math.ceil(0.7 * concepts)) if asjp.is_asjp(whole) else min_shared
-    least = options.min_items or usual
-    short = {id for id, count in zip(lexicon.language_ids, items, strict=True) if count < least}
-    why = f"Lists left out, with under {least} concepts (see --min-items)"
-    lexicon = _without(lexicon, short, why, notes)
-    _check_size(lexicon, notes)
-    sounds = None if sounds is None else sounds.take(np.flatnonzero(items >= least))
-    return Lists(lexicon, sounds, system, min_shared, notes)
+@dataclass(frozen=True)
+class ListRules:
+    """How words are read, and what a list must have to be compared."""
 
+    transcription: str = "auto"
+    all_concepts: bool = False
+    min_items: int | None = None
+    min_shared: int | None = None
 
-def _with_concepts(
-    lexicon: Lexicon, is_asjp: bool, options: ListOptions, notes: list[str]
-) -> Lexicon:
-    """Concepts without any form do not count: their number enters the PMI distance."""
-    used = [lexicon.concepts[i].id for i in np.unique(lexicon.forms.concept)]
-    others = set(used) - set(asjp.FORTY)
-    if is_asjp and others and not (options.all_concepts or options.concepts):
-        notes.append(
-            f"Only ASJP's 40-item list is used; --all-concepts adds the other {len(others)}."
-        )
-        used = [id for id in used if id not in others]
-    return lexicon if len(used) == len(lexicon.concepts) else lexicon.with_concepts(used)
+    def __post_init__(self) -> None:
+        check_choice("transcription", self.transcription, TRANSCRIPTIONS)
+        check_at_least(1, min_items=self.min_items, min_shared=self.min_shared)
 
-
-def _without(lexicon: Lexicon, ids: set[str], why: str, notes: list[str]) -> Lexicon:
-    if not ids:
-        return lexicon
-    names = [language.name for language in lexicon.languages if language.id in ids]
-    notes.append(f"{why}: {some(names)}.")
-    return lexicon.with_languages(set(lexicon.language_ids) - ids)
-
-
-def _check_size(lexicon: Lexicon, notes: list[str]) -> None:
-    for what, count, most in [
-        ("languages", len(lexicon.languages), MAX_LANGUAGES),
-        ("concepts", len(lexicon.concepts), MAX_CONCEPTS),
-    ]:
-        if not 2 <= count <= most:
-            remedy = " ".join(notes) if count < 2 and notes else f"Choose others with --{what}."
-            raise InputError(
-                f"{lexicon.origin.location} has {count:,} usable {what}, and distances need "
-                f"between 2 and {most:,}. {remedy}"
+    def lists(self, whole: Lexicon, selection: Selection, by_sound: bool = True) -> Lists:
+        is_asjp = asjp.is_asjp(whole)
+        only_forty = is_asjp and not (self.all_concepts or selection.concepts)
+        selected = _checked(_with_concepts(selection.of(whole), only_forty))
+        lexicon = selected.used
+        if by_sound:
+            transcribed = transcribe(lexicon, system := system_of(whole, self.transcription))
+            selected = selected.noting(
+                *transcription_notes(transcribed, self.transcription == "auto")
             )
+            sounds = transcribed.lists(lexicon)
+            items = sounds.attested.sum(axis=1)
+        elif self.transcription != "auto":
+            raise no_effect("transcription", "a measure that compares sounds")
+        else:
+            system, sounds, items = "", None, _coded_items(lexicon)
+        concepts = len(lexicon.concepts)
+        min_shared = self.min_shared or min(MIN_SHARED, math.ceil(concepts / 2))
+        usual = min(asjp.MIN_ITEMS, math.ceil(0.7 * concepts)) if is_asjp else min_shared
+        long = np.flatnonzero(items >= (least := self.min_items or usual))
+        why = f"Lists left out, with under {least} concepts (see --min-items)"
+        selected = selected.only([selected.ids[at] for at in long], why).at_least(2)
+        sounds = None if sounds is None else sounds.take(long)
+        return Lists(selected.used, sounds, system, min_shared, selected.notes)
+
+
+def _with_concepts(selected: Selected, only_forty: bool) -> Selected:
+    """Concepts without any form do not count: their number enters the PMI distance."""
+    lexicon = selected.lexicon
+    used = {lexicon.concepts[i].id for i in np.unique(lexicon.forms.concept)}
+    if only_forty and (others := used - set(asjp.FORTY)):
+        note = f"Only ASJP's 40-item list is used; --all-concepts adds the other {len(others)}."
+        selected, used = selected.noting(note), used - others
+    if len(used) == len(lexicon.concepts):
+        return selected
+    return replace(selected, lexicon=lexicon.with_concepts(used))
+
+
+def _checked(selected: Selected) -> Selected:
+    lexicon = selected.at_least(2).within_limits().used
+    if len(lexicon.concepts) < 2:
+        raise InputError(
+            f"{lexicon.origin.location} has {len(lexicon.concepts)} usable concepts, and "
+            "distances need two. Choose others with --concepts."
+        )
     sizes = np.bincount(lexicon.forms.language, minlength=1)
     if sizes.max() > MAX_FORMS_A_LIST:
         raise InputError(
             f"{lexicon.origin.location}: {lexicon.languages[sizes.argmax()].name} has "
             f"{sizes.max():,} forms, and the limit is {MAX_FORMS_A_LIST:,}. Choose fewer concepts."
         )
+    return selected
 
 
 def _coded_items(lexicon: Lexicon) -> np.ndarray:

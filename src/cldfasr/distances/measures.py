@@ -1,96 +1,135 @@
-"""Run a distance measure by its name."""
+"""From lists to their distances, by any of the measures in `methods.py`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr._util.limits import require_memory
+from cldfasr._util.plugins import function_at
 from cldfasr.alignment.pmi import PMIParameters, published
-from cldfasr.alignment.pmi_file import as_json
 from cldfasr.characters.matrix import Characters
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.cognate import cognate_counts
 from cldfasr.distances.derc import ConceptEvidence, derc
 from cldfasr.distances.levenshtein import chance_ldn, ldn
 from cldfasr.distances.lists import Lists
-from cldfasr.distances.matrix import PLACES, DistanceMatrix
+from cldfasr.distances.matrix import PLACES, DistanceMatrix, Measuring
+from cldfasr.distances.methods import MEASURES, Measure
 from cldfasr.distances.pairs import Pairs
+from cldfasr.lexicon.selection import Selection
+from cldfasr.sounds.lists import transcribe
 
-_BYTES_A_CELL = {"pmi": 6, "ldn": 6, "bigram": 6, "ldnd": 14, "cognate": 50}
 
-# From a weight for each concept, and a number of workers, to distances.
-Reweighted = Callable[[np.ndarray, int | None], np.ndarray]
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """The languages `rows` against all."""
+
+    lists: Lists
+    rows: np.ndarray
+    scores: PMIParameters
+    will_reweight: bool
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        sounds = self.lists.sounds
+        assert sounds is not None
+        return Pairs(sounds if len(self.rows) == len(sounds) else sounds.take(self.rows), sounds)
+
+
+class Values(NamedTuple):
+    distances: np.ndarray
+    # From a weight for each concept, and a number of workers. What chance gives stays as it is.
+    reweighted: Callable[[np.ndarray, int | None], np.ndarray] | None = None
+    evidence: ConceptEvidence | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
+    lists: Lists
     matrix: DistanceMatrix
-    reweighted: Reweighted | None
-    evidence: ConceptEvidence | None = None  # of PMI distances that can be reweighted
+    reweighted: Callable[[np.ndarray, int | None], np.ndarray] | None = None
+    evidence: ConceptEvidence | None = None
 
 
 def measured(
     lists: Lists,
     measure: str,
-    parameters: PMIParameters,
-    rows: np.ndarray,
-    workers: int | None,
-    resampling: bool = False,
+    scores: PMIParameters | None = None,
+    rows: np.ndarray | None = None,
+    workers: int | None = None,
+    will_reweight: bool = False,
 ) -> Measured:
-    """The languages `rows` against all. `resampling` needs all rows."""
-    count = len(lists.lexicon.languages)
-    require_memory(_BYTES_A_CELL[measure] * len(rows) * count, f"Distances of {count:,} languages")
-    settings: dict[str, object] = {"measure": measure, "min_shared": lists.min_shared}
-    evidence = None
-    if lists.sounds is None:
-        values, reweighted = _cognate(Characters.of(lists.lexicon), rows, lists.min_shared)
-    else:
-        is_square = len(rows) == len(lists.sounds)
-        pairs = Pairs(lists.sounds if is_square else lists.sounds.take(rows), lists.sounds)
-        evidence = _room_for_evidence(pairs) if resampling and measure == "pmi" else None
-        values, reweighted = _by_sound(pairs, measure, parameters, workers, evidence)
-        pairs.blank_out(values, lists.min_shared)
-        settings["transcription"] = lists.transcription
-    if measure == "pmi":
-        settings["pmi"] = "published" if parameters is published() else as_json(parameters)
+    """Without `rows`, of all pairs, as reweighting needs. Without `scores`, by the published."""
+    count, how = len(lists.lexicon.languages), MEASURES[measure]
+    rows = np.arange(count) if rows is None else rows
+    require_memory(how.bytes_a_cell * len(rows) * count, f"Distances of {count:,} languages")
+    compared = Compared(lists, rows, scores or published(), will_reweight)
+    values, reweighted, evidence = function_at(how.compute)(compared, workers)
+    if how.by_sound:
+        compared.pairs.blank_out(values, lists.min_shared)
     values[np.arange(len(rows)), rows] = 0
-    matrix = DistanceMatrix(lists.lexicon, values.round(PLACES, out=values), rows, settings)
-    return Measured(matrix, reweighted if resampling else None, evidence)
+    own = None if scores is published() else scores
+    measuring = Measuring(measure, lists.min_shared, lists.transcription, own)
+    matrix = DistanceMatrix(lists.lexicon, values.round(PLACES, out=values), rows, measuring)
+    return Measured(lists, matrix, reweighted, evidence)
 
 
-def _room_for_evidence(pairs: Pairs) -> ConceptEvidence:
-    count, concepts = pairs.rows.shape
-    what = f"The concepts' scores of {count:,} languages (--method paper keeps none)"
-    require_memory(count**2 * (concepts // 2 + _BYTES_A_CELL["pmi"]), what)
-    return ConceptEvidence.empty(pairs)
+def measure_named(name: str, has_own_scores: bool) -> Measure:
+    check_choice("measure", name, MEASURES)
+    if has_own_scores and not MEASURES[name].has_scores:
+        raise no_effect("pmi", "--measure pmi")
+    return MEASURES[name]
 
 
-def _by_sound(
-    pairs: Pairs,
-    measure: str,
-    parameters: PMIParameters,
-    workers: int | None,
-    evidence: ConceptEvidence | None,
-) -> tuple[np.ndarray, Reweighted | None]:
-    """Reweighting leaves what a pair's lists give by chance as it is."""
-    if measure == "pmi":
-        values = derc(pairs, parameters.scoring(), workers, "PMI distances", evidence)
-        return values, evidence.distances if evidence else None
-    function = bigram if measure == "bigram" else ldn
-    values = function(pairs, None, workers)
-    if measure != "ldnd":
-        return values, lambda weights, workers: function(pairs, weights, workers)
+def stored_measurement(matrix: DistanceMatrix, selection: Selection) -> Measured:
+    """Of the languages selected. It cannot be reweighted."""
+    if not matrix.is_square:
+        raise InputError("A tree needs the full matrix. Compute the distances without --query.")
+    how = matrix.measuring
+    matrix = matrix.among(replace(selection, keep_proto=True).of(matrix.lexicon).at_least(2).ids)
+    lexicon, sounds = matrix.lexicon, None
+    if MEASURES[how.measure].has_scores:
+        sounds = transcribe(lexicon, how.transcription).lists(lexicon)
+    note = f"The stored {how.measure} distances are used."
+    return Measured(Lists(lexicon, sounds, how.transcription, how.min_shared, (note,)), matrix)
+
+
+def by_pmi(compared: Compared, workers: int | None) -> Values:
+    evidence, (count, concepts) = None, compared.pairs.rows.shape
+    if compared.will_reweight:
+        what = f"The concepts' scores of {count:,} languages (--method paper keeps none)"
+        require_memory(count**2 * (concepts // 2 + MEASURES["pmi"].bytes_a_cell), what)
+        evidence = ConceptEvidence.empty(compared.pairs)
+    values = derc(compared.pairs, compared.scores.scoring(), workers, "PMI distances", evidence)
+    return Values(values, evidence.distances if evidence else None, evidence)
+
+
+def by_bigrams(compared: Compared, workers: int | None) -> Values:
+    return Values(bigram(compared.pairs, None, workers), partial(bigram, compared.pairs))
+
+
+def by_ldn(compared: Compared, workers: int | None) -> Values:
+    return Values(ldn(compared.pairs, None, workers), partial(ldn, compared.pairs))
+
+
+def by_ldnd(compared: Compared, workers: int | None) -> Values:
+    pairs = compared.pairs
+    values = ldn(pairs, None, workers)
     chance = chance_ldn(pairs, values, workers)
     chance[~(chance > 1e-6)] = np.nan
-    return values / chance, lambda weights, workers: ldn(pairs, weights, workers) / chance
+    return Values(values / chance, lambda weights, workers: ldn(pairs, weights, workers) / chance)
 
 
-def _cognate(
-    characters: Characters, rows: np.ndarray, min_shared: int
-) -> tuple[np.ndarray, Reweighted | None]:
+def by_cognates(compared: Compared, workers: int | None) -> Values:
+    characters, rows = Characters.of(compared.lists.lexicon), compared.rows
+
     def distances(weights: np.ndarray | None, least: int) -> np.ndarray:
-        cognate, compared = (counts[rows] for counts in cognate_counts(characters, weights))
-        return (1 - cognate / np.where(compared >= least, compared, np.nan)).astype(np.float32)
+        cognate, both = (counts[rows] for counts in cognate_counts(characters, weights))
+        return (1 - cognate / np.where(both >= least, both, np.nan)).astype(np.float32)
 
-    return distances(None, min_shared), lambda weights, _: distances(weights, 1)
+    values = distances(None, compared.lists.min_shared)
+    return Values(values, lambda weights, _: distances(weights, 1))

@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cldfasr._util.errors import InputError
 from cldfasr._util.jit import kernel
 from cldfasr._util.parallel import run_tasks
 from cldfasr._util.progress import track
 from cldfasr.alignment.pairwise import EDIT_DISTANCE, Scoring
 from cldfasr.alignment.pmi import STEPS, PMIParameters, published
 from cldfasr.distances.derc import derc
+from cldfasr.distances.lists import Lists
 from cldfasr.distances.pairs import Pairs, chunks
 from cldfasr.sounds.lists import SoundLists, Spelling
 from cldfasr.sounds.transcription import SOUNDS
@@ -21,6 +23,8 @@ from cldfasr.sounds.transcription import SOUNDS
 THRESHOLD = 4.4451  # the least score of a probable cognate pair
 _FIRST_LDN = 0.5  # before there are scores, the highest LDN of one
 _RANKED_LDN = replace(EDIT_DISTANCE, per_length=840)  # few steps keep dERC's histogram short
+MIN_COGNATES = 100
+ENOUGH_COGNATES = 10_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,26 @@ class Training:
     list_pairs: int
     candidates: int
     cognates: int  # the candidates that the last round kept
+
+
+def trained(
+    lists: Lists, share: float, rounds: int, workers: int | None
+) -> tuple[PMIParameters, list[str]]:
+    """With notes on how much there was to learn from. Too little is refused."""
+    assert lists.sounds is not None
+    done = train(lists.sounds, share, rounds, lists.min_shared, workers)
+    if done.cognates < MIN_COGNATES:
+        raise InputError(
+            f"{lists.lexicon.origin.location} gives only {done.cognates} probable cognate pairs, "
+            f"and training needs {MIN_COGNATES}. Use the published scores, which are the default."
+        )
+    notes = [
+        f"Trained on {done.cognates:,} probable cognate pairs, of {done.candidates:,} candidates "
+        f"from the closest {done.list_pairs:,} pairs of {len(lists.sounds):,} lists.",
+    ]
+    if done.cognates < ENOUGH_COGNATES:
+        notes.append("That is little: rare sounds score too high. The published scores are safer.")
+    return done.parameters, notes
 
 
 def train(

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from cldfasr._util.errors import InputError, some, suggestion
+from cldfasr._util.limits import MAX_CONCEPTS, MAX_LANGUAGES, check_limit
 from cldfasr.lexicon.model import Concept, Language, Lexicon
 
 Entry = TypeVar("Entry", Language, Concept)
@@ -30,6 +32,7 @@ class Finder(Generic[Entry]):
     """Look up languages or concepts by ID, name, loosely spelled ID or name, or catalogue code."""
 
     def __init__(self, entries: Sequence[Entry], what: str, where: str) -> None:
+        self.entries: Sequence[Entry] = entries
         self.what, self.where = what, where
         keys: list[Callable[[Entry], Iterable[str]]] = [
             lambda entry: [entry.id],
@@ -83,7 +86,57 @@ def concept_finder(lexicon: Lexicon) -> Finder[Concept]:
     return Finder(lexicon.concepts, "concept", lexicon.origin.location)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False)
+class Selected:
+    """A wordlist, and which of its languages a run uses."""
+
+    lexicon: Lexicon  # all languages, with the chosen words
+    ids: list[str]  # in the order of the wordlist
+    gold: str | None = None  # held out
+    notes: tuple[str, ...] = ()
+    is_coded: bool = True  # whether the wordlist had any cognate judgments before the choice
+
+    @cached_property
+    def finder(self) -> Finder[Language]:
+        return language_finder(self.lexicon)
+
+    @cached_property
+    def used(self) -> Lexicon:
+        is_whole = len(self.ids) == len(self.lexicon.languages)
+        return self.lexicon if is_whole else self.lexicon.with_languages(self.ids)
+
+    def names(self, ids: Collection[str]) -> list[str]:
+        wanted = set(ids)
+        return [language.name for language in self.lexicon.languages if language.id in wanted]
+
+    def noting(self, *notes: str) -> "Selected":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def only(self, ids: Collection[str], why: str = "") -> "Selected":
+        """With `why`, a note names the others. It may hold `{count}`."""
+        wanted = set(ids)
+        if not (others := self.names(set(self.ids) - wanted)):
+            return self
+        rest = replace(self, ids=[id for id in self.ids if id in wanted])
+        return rest.noting(f"{why.format(count=len(others))}: {some(others)}.") if why else rest
+
+    def at_least(self, count: int) -> "Selected":
+        if len(self.ids) < count:
+            reasons = [note for note in self.notes if "left out" in note]
+            raise InputError(
+                f"{self.lexicon.origin.location} has {len(self.ids)} usable languages, and "
+                f"{count} are needed. {' '.join(reasons) or 'Choose more.'}"
+            )
+        return self
+
+    def within_limits(self) -> "Selected":
+        where = self.lexicon.origin.location
+        check_limit(len(self.ids), MAX_LANGUAGES, where, "languages", "Choose some.")
+        check_limit(len(self.lexicon.concepts), MAX_CONCEPTS, where, "concepts", "Choose some.")
+        return self
+
+
+@dataclass(frozen=True)
 class Selection:
     """What part of a wordlist to use. Languages and concepts go by ID or name."""
 
@@ -95,14 +148,17 @@ class Selection:
     doubtful: bool = True
     keep_proto: bool = False
 
-    def chosen_languages(self, lexicon: Lexicon) -> list[str]:
-        if not (self.languages or self.exclude_languages):
-            return lexicon.language_ids
-        finder = language_finder(lexicon)
-        return _chosen(finder, lexicon.language_ids, self.languages, self.exclude_languages)
+    def of(self, whole: Lexicon, gold: str | None = None) -> Selected:
+        ids = whole.language_ids
+        if self.languages or self.exclude_languages:
+            ids = _chosen(language_finder(whole), ids, self.languages, self.exclude_languages)
+        gold = language_finder(whole).one(gold).id if gold else None
+        ids, is_coded = [id for id in ids if id != gold], len(whole.judgments) > 0
+        selected = Selected(self._words(whole), ids, gold, whole.notes, is_coded)
+        attested = set(ids) - set(() if self.keep_proto else proto_languages(whole))
+        return selected.only(attested, "Proto-languages left out (--keep-proto keeps them)")
 
-    def of_words(self, lexicon: Lexicon) -> Lexicon:
-        """All languages, with the chosen concepts, forms and judgments."""
+    def _words(self, lexicon: Lexicon) -> Lexicon:
         if self.concepts or self.exclude_concepts:
             ids = [concept.id for concept in lexicon.concepts]
             chosen = _chosen(concept_finder(lexicon), ids, self.concepts, self.exclude_concepts)

@@ -1,38 +1,101 @@
-"""How typical a form is of its class."""
+"""How alike words are, by the pairs of letters that they share.
 
-from collections.abc import Iterable
+>>> LetterPairs.of(["hand", "Hant", "mano"]).likeness(np.array([0, 0, 0])).tolist()
+[0.4, 0.4, 0.2]
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.lexicon.model import Lexicon
+from cldfasr._util.jit import kernel
 
 
-def atypicality(lexicon: Lexicon, judgment_class: np.ndarray) -> np.ndarray:
-    """For each judgment; lower is more typical. Loans and doubtful members come last."""
-    forms = lexicon.forms.form[lexicon.judgments.form]
-    is_suspect = lexicon.forms.loan[lexicon.judgments.form] | lexicon.judgments.doubt
-    return 2 * is_suspect - likeness(forms, judgment_class).round(9)
+class LetterPairs(NamedTuple):
+    """Word w has the distinct pairs `pair[start[w]:start[w + 1]]`, with a space at either end."""
+
+    pair: np.ndarray
+    start: np.ndarray
+    code: np.ndarray  # of each kind of pair: a number that depends on its letters alone
+    kinds: int
+
+    @classmethod
+    def of(cls, words: Sequence[str] | np.ndarray) -> "LetterPairs":
+        text = "".join([" ", " \0 ".join(words).lower(), " \0"] if len(words) else [])
+        if text.count("\0") != len(words):
+            return cls.of([word.replace("\0", "") for word in words])
+        letters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)
+        return cls(*_distinct_pairs(letters, len(words)))
+
+    def likeness(self, group: np.ndarray) -> np.ndarray:
+        """For each word, from 0 to 1: its mean Dice coefficient with the others of its group,
+        taking them all as of average length. A group's words must stand together."""
+        return _likeness(self, np.flatnonzero(np.diff(group, prepend=-1, append=-1)))
+
+    def checksums(self) -> np.ndarray:
+        """For each word, a number from 0 to 1 that tells it from others."""
+        return np.add.reduceat(np.sin(self.code)[self.pair], self.start[:-1]) % 1
 
 
-def likeness(forms: Iterable[str], judgment_class: np.ndarray) -> np.ndarray:
-    """For each judgment, from 0 to 1: the mean Dice coefficient of its form's letter pairs with
-    those of the other members of its class, taking them all as of average length."""
-    words = [f" {form.lower()} " for form in forms]
-    sizes = np.array([len(word) for word in words])
-    letters = np.frombuffer("".join(words).encode("utf-32-le", "replace"), dtype=np.uint32)
-    owner = np.repeat(np.arange(len(words)), sizes)
-    within = np.flatnonzero(owner[:-1] == owner[1:])
-    owner = owner[within]
-    pairs = (letters[within].astype(np.int64) << 21) + letters[within + 1]
-    keys = (judgment_class[owner] << 42) + pairs
-    order = np.argsort(keys, kind="stable")
-    keys, owner = keys[order], owner[order]
-    is_new_pair = np.append(True, keys[1:] != keys[:-1])
-    is_first_in_word = is_new_pair | np.append(True, owner[1:] != owner[:-1])
-    pair, owner = np.cumsum(is_new_pair)[is_first_in_word], owner[is_first_in_word]
-    members, own = np.bincount(judgment_class), np.bincount(owner)
-    usual = np.bincount(judgment_class, own) / members
-    shared = (
-        np.bincount(owner, np.bincount(pair)[pair] - 1) / np.maximum(members - 1, 1)[judgment_class]
+def likeness(forms: Sequence[str] | np.ndarray, group: np.ndarray) -> np.ndarray:
+    """As `LetterPairs.likeness`, for words in any order."""
+    order, alike = np.argsort(group, kind="stable"), np.empty(len(group))
+    alike[order] = LetterPairs.of(np.asarray(forms, dtype=object)[order]).likeness(group[order])
+    return alike
+
+
+@kernel
+def _distinct_pairs(
+    letters: np.ndarray, words: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Each word ends in a 0. Kinds are numbered as they are met, in a hash table."""
+    size = 2 * len(letters) + 1
+    slots, code, last_word = (
+        np.zeros(size, np.int32),
+        np.empty(size, np.int64),
+        np.zeros(size, np.int32),
     )
-    return 2 * shared / (own + usual[judgment_class])
+    pair, start = np.empty(len(letters), np.int64), np.zeros(words + 1, np.int64)
+    word = count = kinds = 0
+    for at in range(len(letters) - 1):
+        if not letters[at + 1]:
+            word += 1
+            start[word] = count
+        elif letters[at]:
+            key = (np.int64(letters[at]) << 21) + letters[at + 1]
+            slot = key * 40503 % size
+            while slots[slot] and code[slots[slot] - 1] != key:
+                slot = (slot + 1) % size
+            if not slots[slot]:
+                code[kinds], slots[slot], kinds = key, kinds + 1, kinds + 1
+            if last_word[slots[slot] - 1] <= word:
+                pair[count], last_word[slots[slot] - 1] = slots[slot] - 1, word + 1
+                count += 1
+    return pair[:count], start, code[:kinds], kinds
+
+
+@kernel
+def _likeness(pairs: LetterPairs, bounds: np.ndarray) -> np.ndarray:
+    counts, alike = np.zeros(pairs.kinds, np.int64), np.empty(len(pairs.start) - 1)
+    for group in range(len(bounds) - 1):
+        likeness_within(pairs, bounds[group], bounds[group + 1], counts, alike)
+    return alike
+
+
+@kernel
+def likeness_within(
+    pairs: LetterPairs, begin: int, end: int, counts: np.ndarray, alike: np.ndarray
+) -> None:
+    """Fill `alike[begin:end]`. `counts` is room for each kind of pair, all 0 before and after."""
+    pair, start = pairs.pair, pairs.start
+    for at in range(start[begin], start[end]):
+        counts[pair[at]] += 1
+    usual = (start[end] - start[begin]) / (end - begin)
+    for word in range(begin, end):
+        shared = 0
+        for at in range(start[word], start[word + 1]):
+            shared += counts[pair[at]] - 1
+        alike[word] = 2 * shared / max(end - begin - 1, 1) / (start[word + 1] - start[word] + usual)
+    for at in range(start[begin], start[end]):
+        counts[pair[at]] = 0

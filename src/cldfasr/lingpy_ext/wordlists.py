@@ -7,45 +7,60 @@
 ['nox']
 """
 
+import functools
+import inspect
 import itertools
 import os
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cldfasr._util.errors import InputError
-from cldfasr._util.garbage import collected_rarely
 from cldfasr._util.quiet_lingpy import lingpy
-from cldfasr.api.distances import Distances, compute_distances
-from cldfasr.api.evaluate import Comparison, evaluate
-from cldfasr.api.pmi import PMIScores, train_pmi
-from cldfasr.api.reconstruct import reconstruct
-from cldfasr.api.tree import DistanceTree, infer_tree
+from cldfasr.api import distances, evaluate, pmi, reconstruct, tree
+from cldfasr.distances.methods import MEASURES
 from cldfasr.lexicon.load import load_lexicon
+from cldfasr.results.pmi import PMIScores
 from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.sounds.lists import system_of, transcribe
-from cldfasr.trees.source import TreeSpec
+
+Keywords = ParamSpec("Keywords")
+Returned = TypeVar("Returned")
+
+
+def _as_method(
+    function: Callable[Concatenate[Any, Keywords], Returned], kept_in: str = ""
+) -> Callable[Concatenate[Any, Keywords], Returned]:
+    """A public function with the wordlist as its source. What it returns may be kept there."""
+
+    @functools.wraps(function)
+    def method(self: Any, /, *arguments: Keywords.args, **keywords: Keywords.kwargs) -> Returned:
+        given = inspect.signature(function).bind(self, *arguments, **keywords)
+        given.arguments.update(self._settings(function, given.arguments) | given.arguments)
+        result = function(*given.args, **given.kwargs)
+        if kept_in:
+            setattr(self, kept_in, result)
+        return result
+
+    return method
 
 
 class ASR(lingpy.Wordlist):
-    """A Wordlist that reconstructs its ancestors. `ref` names the column of cognate sets."""
+    """A Wordlist that reconstructs its ancestors. `ref` names the column of cognate sets.
 
-    @collected_rarely()
+    `keywords` go to LingPy's Wordlist. The last reconstruction stays in `result`.
+    """
+
     def __init__(self, filename: Any, ref: str | None = None, **keywords: Any) -> None:
-        is_path = isinstance(filename, os.PathLike)
-        super().__init__(os.fspath(filename) if is_path else filename, **keywords)
+        super().__init__(_as_lingpy_wants(filename), **keywords)
         self.ref = ref
         self.result: Reconstruction | None = None
 
-    def reconstruct(
-        self, tree: TreeSpec | None = None, method: str = "auto", **options: Any
-    ) -> Reconstruction:
-        """As `cldfasr.reconstruct`; the result also stays in `self.result`."""
-        self.result = reconstruct(self, tree, method, **{"ref": self.ref, **options})
-        return self.result
+    reconstruct = _as_method(reconstruct.reconstruct, kept_in="result")
+    evaluate = _as_method(evaluate.evaluate)
 
-    def evaluate(self, gold: str, tree: TreeSpec | None = None, **options: Any) -> Comparison:
-        """As `cldfasr.evaluate`."""
-        return evaluate(self, gold, tree, **{"ref": self.ref, **options})
+    def _settings(self, function: Callable, given: dict[str, Any]) -> dict[str, Any]:
+        return {"ref": self.ref}
 
 
 class PMI(lingpy.Wordlist):
@@ -54,28 +69,19 @@ class PMI(lingpy.Wordlist):
     `scores` are the published ones, unless others are given (as PMIScores or a file) or trained.
     """
 
-    @collected_rarely()
     def __init__(
-        self, filename: Any, scores: Any = None, transcription: str = "auto", **keywords: Any
+        self,
+        filename: Any,
+        scores: PMIScores | str | Path | None = None,
+        transcription: str = "auto",
+        **keywords: Any,
     ) -> None:
-        is_path = isinstance(filename, os.PathLike)
-        super().__init__(os.fspath(filename) if is_path else filename, **keywords)
-        is_file = isinstance(scores, str | os.PathLike)
-        self.scores: PMIScores = PMIScores.read(scores) if is_file else scores or PMIScores()
-        self.transcription = transcription
+        super().__init__(_as_lingpy_wants(filename), **keywords)
+        self.scores, self.transcription = PMIScores.given(scores), transcription
 
-    def train(self, **options: Any) -> PMIScores:
-        """As `cldfasr.train_pmi`; the new scores are used from now on."""
-        self.scores = train_pmi(self, **self._options(None, options))
-        return self.scores
-
-    def compute_distances(self, measure: str = "pmi", **options: Any) -> Distances:
-        """As `cldfasr.compute_distances`."""
-        return compute_distances(self, measure, **self._options(measure, options))
-
-    def infer_tree(self, method: str | None = None, **options: Any) -> DistanceTree:
-        """As `cldfasr.infer_tree`."""
-        return infer_tree(self, method, **self._options(options.get("measure") or "pmi", options))
+    train = _as_method(pmi.train_pmi, kept_in="scores")
+    compute_distances = _as_method(distances.compute_distances)
+    infer_tree = _as_method(tree.infer_tree)
 
     def align(self, one: int, other: int) -> tuple[list[str], list[str], float]:
         """The words of two rows in ASJP code, aligned by LingPy, and their score."""
@@ -86,12 +92,18 @@ class PMI(lingpy.Wordlist):
         best = max(pairs, key=lambda pair: self.scores.score(*pair))
         return *self.scores.align(*best), self.scores.score(*best)
 
-    @cached_property
+    @functools.cached_property
     def _words(self) -> dict[str, list[str]]:
         lexicon = load_lexicon(self)
         words = transcribe(lexicon, system_of(lexicon, self.transcription)).words
         return dict(zip(lexicon.forms.id, words, strict=True))
 
-    def _options(self, measure: str | None, given: dict[str, Any]) -> dict[str, Any]:
-        scores = {"pmi": self.scores} if measure == "pmi" else {}
-        return {"transcription": self.transcription, **scores, **given}
+    def _settings(self, function: Callable, given: dict[str, Any]) -> dict[str, Any]:
+        measure = MEASURES.get(given.get("measure", ""), MEASURES["pmi"])
+        settings: dict[str, Any] = {"transcription": self.transcription} if measure.by_sound else {}
+        takes_scores = measure.has_scores and function is not pmi.train_pmi
+        return settings | ({"pmi": self.scores} if takes_scores else {})
+
+
+def _as_lingpy_wants(filename: Any) -> Any:
+    return os.fspath(filename) if isinstance(filename, os.PathLike) else filename

@@ -3,16 +3,14 @@
 import itertools
 from dataclasses import dataclass
 
-from cldfasr._util.errors import InputError, some
-from cldfasr.api.evidence import Evidence
-from cldfasr.api.options import Options
+from cldfasr._util.errors import InputError
 from cldfasr.io.origin import Origin
+from cldfasr.lexicon.selection import Names, Selected
 from cldfasr.phylogeny.ages import Ages, Dated, read_ages
+from cldfasr.phylogeny.forests import on_tree
 from cldfasr.phylogeny.mrbayes_model import Priors
-from cldfasr.trees.ancestors import ROOT
-from cldfasr.trees.given import GivenTrees, read_given
-from cldfasr.trees.groups import Groups
-from cldfasr.trees.source import TreeSpec
+from cldfasr.trees.given import GivenTrees, TreeChoice, read_given
+from cldfasr.trees.groups import ROOT, Groups
 from cldfasr.trees.tree import Tree
 
 LEAST_LANGUAGES = 4  # MrBayes infers no tree of fewer.
@@ -20,22 +18,16 @@ LEAST_LANGUAGES = 4  # MrBayes infers no tree of fewer.
 
 @dataclass(frozen=True)
 class Constraints:
-    languages: list[str]  # in the order of the wordlist
+    selected: Selected
+    groups: Groups
     priors: Priors
     origins: list[Origin]
-    notes: list[str]
 
 
-def constrain(
-    evidence: Evidence, spec: TreeSpec | None, ages: Ages | None, options: Options
-) -> Constraints:
-    given = read_given(spec, evidence, options)
-    groups = Groups(
-        evidence.lexicon.languages, evidence.finder, given.summary, given.classification
-    )
-    tree, notes = _guide(given, evidence, groups, options)
-    on_tree = set(tree.tip_labels)
-    languages = [id for id in evidence.lexicon.language_ids if id in on_tree]
+def constrain(selected: Selected, choice: TreeChoice, ages: Ages | None) -> Constraints:
+    given = read_given(choice, selected)
+    selected, tree = _guide(given, selected, choice.clade)
+    groups, languages = given.groups, selected.ids
     number_of = {id: number for number, id in enumerate(languages)}
 
     def numbered(ids: list[str]) -> frozenset[int]:
@@ -43,7 +35,7 @@ def constrain(
 
     clades = [numbered(tree.members(node)) for node in tree.inner[:-1]]
     dated = {}
-    for row in read_ages(ages, evidence.lexicon.languages):
+    for row in read_ages(ages, selected.lexicon.languages):
         try:
             members = numbered(_members(row.group, tree, groups))
         except InputError as error:
@@ -54,32 +46,21 @@ def constrain(
             dated.pop(members, None)
     _check_consistent(dated, clades)
     priors = Priors(clades, {group: (row.least, row.greatest) for group, row in dated.items()})
-    return Constraints(languages, priors, given.origins, notes)
+    return Constraints(selected, groups, priors, given.origins)
 
 
-def _guide(
-    given: GivenTrees, evidence: Evidence, groups: Groups, options: Options
-) -> tuple[Tree, list[str]]:
+def _guide(given: GivenTrees, selected: Selected, clade: Names) -> tuple[Selected, Tree]:
     """The constraints as a tree of the languages to use; a star if there are none."""
-    usable, tree, notes = evidence.usable, given.summary, list(given.notes)
-    if given.trees and (tree is None or tree.rooted is False):
+    if given.trees and (not given.has_summary or given.trees[0].rooted is False):
         raise InputError(
             f"{given.origins[0].location}: the constraints must be one rooted tree. "
             "Choose one with --tree-name, or root it."
         )
-    if tree is None:
-        count = len(usable)
-        tree = Tree.from_parents([count] * count + [-1], [0] * (count + 1), [*usable, ""])
-    kept = set(usable).intersection(tree.tip_labels)
-    if absent := [evidence.finder.one(id).name for id in usable if id not in kept]:
-        notes.append(f"Languages left out, with no tip ({len(absent)}): {some(absent)}.")
-    if options.clade and len(kept) > 1:
-        kept = set(groups.members(options.clade, tree.pruned(kept)))
-    if len(kept) < LEAST_LANGUAGES:
-        raise InputError(
-            f"Only {len(kept)} languages are left; MrBayes needs {LEAST_LANGUAGES}. Choose more."
-        )
-    return tree.pruned(kept), notes
+    tree = given.trees[0] if given.trees else Tree.star(selected.ids)
+    selected = on_tree(selected.noting(*given.notes), tree)
+    if clade:
+        selected = selected.only(given.groups.members(clade, tree.pruned(selected.ids)))
+    return selected.at_least(LEAST_LANGUAGES), tree.pruned(selected.ids)
 
 
 def _members(group: str, tree: Tree, groups: Groups) -> list[str]:
@@ -87,18 +68,16 @@ def _members(group: str, tree: Tree, groups: Groups) -> list[str]:
 
     Those of a list stand for the daughters of their common ancestor that they belong to.
     """
-    finder, on_tree = groups.finder, set(tree.tip_labels)
-    is_named = groups.under_label(group) or (
-        groups.classification and groups.classification.is_group(group)
-    )
-    if finder.candidates(group) and (not is_named or finder.candidates(group)[0].id == group):
+    finder, tips, is_named = groups.finder, set(tree.tip_labels), groups.named(group)
+    found = finder.candidates(group)
+    if found and (not is_named or (found[0].id == group and group in tips)):
         return [finder.one(group).id]
     if group.casefold() == ROOT:
         return tree.tip_labels
     if is_named:
         return groups.members(group, tree)
-    named = set(finder.ids(group))
-    if unused := sorted(named - on_tree):
+    named = set(groups.ids(group, tips))
+    if unused := sorted(named - tips):
         raise InputError(f"{unused[0]} is not among the languages used. Name another.")
     daughters = map(tree.members, tree.children[tree.ancestor_of(named)])
     return [id for members in daughters if named.intersection(members) for id in members]

@@ -1,16 +1,15 @@
 """Trees from cognate judgments."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Characters
 from cldfasr.distances.cognate import cognate_counts
 from cldfasr.phylogeny.joining import join
 from cldfasr.phylogeny.rooting import rooted_on_outgroup
-from cldfasr.trees.expert import Path
+from cldfasr.trees.groups import Path
 from cldfasr.trees.tree import Tree
 
 
@@ -45,13 +44,16 @@ def tree_from_cognates(
     return tree
 
 
-def resampled_trees(
-    characters: Characters, count: int, seed: int, workers: int | None
-) -> list[Tree]:
-    """By the Bayesian bootstrap over concepts, which leaves no language without data."""
-    weights = np.random.default_rng(seed).exponential(size=(count, characters.concept_count))
-    tasks = run_tasks(partial(tree_from_cognates, characters), list(weights), workers, "Resampling")
-    return list(tasks)
+@dataclass(frozen=True, eq=False)
+class CognateJoining:
+    characters: Characters
+    paths: Sequence[Path] = ()
+
+    def tree(self, workers: int | None) -> Tree:
+        return tree_from_cognates(self.characters, paths=self.paths)
+
+    def reweighted(self, weights: np.ndarray) -> Tree:
+        return tree_from_cognates(self.characters, weights, self.paths)
 
 
 def _groups(paths: Sequence[Path], distances: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     diversity = np.zeros(characters.class_count)
     if (members > 2).any():
         alike = (
-            np.bincount(of_class, likeness(map(spelling.__getitem__, written[rows]), of_class))
+            np.bincount(of_class, likeness([spelling[form] for form in written[rows]], of_class))
             / members
         )
         diversity[classes] = np.where(members > 1, alike[members > 2].mean() - alike, 0)

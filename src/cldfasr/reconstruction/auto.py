@@ -1,12 +1,9 @@
 """The default method: two binary models, compounding, signs of age, and competition."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from cldfasr.characters.matrix import Characters
-from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.models import BinaryModel
+from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.phylogeny.rooting import root_weights
 from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
@@ -17,40 +14,28 @@ from cldfasr.reconstruction.competition import (
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
-from cldfasr.reconstruction.loans import Words
+from cldfasr.reconstruction.loans import InheritedWords
 from cldfasr.reconstruction.ml import FITTING_TREES
 from cldfasr.reconstruction.states import Scorer, mean_over_trees
-from cldfasr.trees.forest import Forest, PlacedTree
+from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.source import spread
 
 _FEW_TREES = 10  # of a sample, for the signs that differ little between its trees
 _PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters to their bounds.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Parts:
-    """Benchmarks switch parts off to measure what each adds."""
-
-    by_concept: bool = True
-    papers_model: bool = True
-    loans: bool = True
-    compounds: bool = True
-    uncertain_root: bool = True
+def scorer(data: WordsOnTrees, workers: int | None = None) -> Scorer:
+    auto = Auto(data, workers)
+    return Scorer(
+        auto.probabilities, "probability", select=likely_classes, parameters=auto.parameters
+    )
 
 
 class Auto:
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        characters: Characters,
-        forest: Forest,
-        workers: int | None = None,
-        parts: Parts | None = None,
-    ) -> None:
-        parts = parts or Parts()
+    def __init__(self, data: WordsOnTrees, workers: int | None = None) -> None:
+        lexicon, characters, forest = data.lexicon, data.characters, data.forest
         self.characters, self.forest = characters, forest
-        starts = [BinaryModel.by_concept(characters)] * parts.by_concept
-        starts += [BinaryModel.of(characters)] * parts.papers_model
+        starts = [BinaryModel.by_concept(characters), BinaryModel.of(characters)]
         trees = spread(forest.placed, FITTING_TREES)
         models = [start.fitted(characters, trees, workers, _PULL)[0] for start in starts]
         self.parameters = {
@@ -58,31 +43,26 @@ class Auto:
             for model in models
             for name in ("ones", "rate", "shape")
         }
-        self.words = Words(lexicon, characters, parts.loans)
+        self.words = InheritedWords(lexicon, characters)
         self.diversity = form_diversity(lexicon, characters)
         self.antiquity = antiquity(forest.summary)[:, None]
-        self.families = word_families(lexicon, characters) if parts.compounds else {}
+        self.families = word_families(lexicon, characters)
         if families := [family for found in self.families.values() for family in found]:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        self.is_root_uncertain, roots = forest.root_is_estimated and parts.uncertain_root, []
+        self.is_root_uncertain, roots = forest.root_is_estimated, []
         if self.is_root_uncertain:
             roots = [root_weights(tree) for tree in forest.sample]
             self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
         self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
 
-    def scorer(self, weights: Weights | None = None) -> Scorer:
-        def scores(concept: int) -> np.ndarray:
-            signs = self.signs(concept)
-            chances = (weights or Weights()).probabilities(signs)
-            if self.words.are_partial:
-                return with_companions(chances, signs.present, self.words.together(concept))
-            return chances
-
-        return Scorer(
-            scores, "probability", True, select=likely_classes, parameters=self.parameters
-        )
+    def probabilities(self, concept: int) -> np.ndarray:
+        signs = self.signs(concept)
+        chances = Weights().probabilities(signs)
+        if self.words.are_partial:
+            return with_companions(chances, signs.present, self.words.together(concept))
+        return chances
 
     def signs(self, concept: int) -> Signs:
         first, after = self.characters.class_start[concept : concept + 2]

@@ -1,16 +1,20 @@
 """The baselines, which only count an ancestor's descendants."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from cldfasr.characters.matrix import Cells, Characters
+from cldfasr._util.errors import InputError, suggestion
+from cldfasr.characters.matrix import Cells
+from cldfasr.io.tables import column_key
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.states import Scorer
+from cldfasr.trees.expert import column_paths
 from cldfasr.trees.forest import Forest
 
 
-def frequency_scorer(characters: Characters, forest: Forest) -> Scorer:
+def frequency(data: WordsOnTrees) -> Scorer:
     """The class or classes found in most descendants."""
+    characters, forest = data.characters, data.forest
 
     def scores(concept: int) -> np.ndarray:
         counts = descendants_with(characters.cells[concept], forest)[forest.summary.inner]
@@ -19,14 +23,14 @@ def frequency_scorer(characters: Characters, forest: Forest) -> Scorer:
     return Scorer(scores, "descendants with the class")
 
 
-def subfamily_scorer(
-    characters: Characters, forest: Forest, subfamily_of: Sequence[str] = ()
-) -> Scorer:
+def subfamily(data: WordsOnTrees, subfamilies: str | None = None) -> Scorer:
     """Every class found in at least two sub-families.
 
-    `subfamily_of` names each language's. For an ancestor that does not span two named
-    sub-families, they are its daughters in the summary tree.
+    `subfamilies` is the languages' column that names them. For an ancestor that does not span two
+    of them, they are its daughters in the summary tree.
     """
+    characters, forest = data.characters, data.forest
+    subfamily_of = _subfamilies(data.lexicon, subfamilies)
     tree, names = forest.summary, np.array(subfamily_of, dtype=str)
     groups = [names == name for name in sorted(set(subfamily_of) - {""})]
     spanned = np.zeros(len(tree), dtype=int)
@@ -54,3 +58,17 @@ def descendants_with(cells: Cells, forest: Forest, among: np.ndarray | bool = Tr
     counted = np.repeat(np.broadcast_to(among, sizes.shape), sizes)
     has[np.repeat(forest.tip_of_language, sizes), cells.classes] = counted
     return forest.summary.subtree_sums(has)
+
+
+def _subfamilies(lexicon: Lexicon, wanted: str | None) -> list[str]:
+    """Each language's, from the column named or from one called Subfamily."""
+    columns = list(lexicon.languages[0].columns)
+    for column in columns:
+        if column_key(column) == column_key(wanted or "Subfamily"):
+            return ["".join(path) for path in column_paths(lexicon.languages, [column]).values()]
+    if wanted:
+        raise InputError(
+            f"The languages of {lexicon.origin.location} have no column {wanted!r}. "
+            + (suggestion(wanted, columns) if columns else "Add it.")
+        )
+    return []

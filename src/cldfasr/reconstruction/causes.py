@@ -11,9 +11,10 @@ from cldfasr.reconstruction.derivations import derivations
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import origins
 
+ERROR_KINDS = ("false proposal", "miss")
+
 
 class Errors(NamedTuple):
-    node: int
     of_class: np.ndarray
     is_miss: np.ndarray  # or else a false proposal
     causes: list[list[str]]
@@ -42,16 +43,16 @@ def errors_at(history: History, node: int, is_gold: np.ndarray) -> Errors:
     }
     wrong = np.flatnonzero((is_selected != is_gold) & (gold_count > 0))
     causes = [[cause for cause, holds in shown.items() if holds[k]] for k in wrong.tolist()]
-    return Errors(node, wrong, is_gold[wrong], causes)
+    return Errors(wrong, is_gold[wrong], causes)
 
 
 def _branches_with(history: History, node: int) -> np.ndarray:
     """For each class, how many of the node's daughters attest it. All else is one more branch."""
-    tree, characters = history.forest.summary, history.characters
+    tree, characters = history.tree, history.characters
     branch = np.full(len(tree), node)
     for child in tree.children[node]:
         branch[tree.first[child] : child + 1] = child
-    tips = history.forest.tip_of_language[characters.pair_language]
+    tips = history.tip_of_language[characters.pair_language]
     pairs = np.unique(characters.pair_class * len(tree) + branch[tips])
     return np.bincount(pairs // len(tree), minlength=characters.class_count)
 

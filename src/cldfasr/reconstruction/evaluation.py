@@ -1,6 +1,8 @@
 """Score the classes selected for an ancestor against a gold language."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +21,12 @@ class Evaluation:
     f_interval: tuple[float, float]  # 95%, by resampling concepts
     concepts: int
     gold_classes: int
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Evaluation":
+        values = {field.name: stored[field.name] for field in fields(cls)}
+        values["f_interval"] = tuple(values["f_interval"])
+        return cls(**values)
 
 
 def gold_classes(gold: Lexicon, lexicon: Lexicon, characters: Characters) -> np.ndarray:

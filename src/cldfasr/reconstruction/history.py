@@ -1,4 +1,4 @@
-"""A finished reconstruction as plain data: what the API queries and the writers write."""
+"""A finished reconstruction as plain data, and the run of a method that makes one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,77 +6,72 @@ from functools import cached_property
 
 import numpy as np
 
+from cldfasr._util.plugins import function_at
 from cldfasr.characters.matrix import Characters
-from cldfasr.io.tables import text_array
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.lexicon.morphemes import coded_segments
-from cldfasr.lexicon.typical import atypicality
-from cldfasr.reconstruction.states import Events, States
-from cldfasr.trees.ancestors import Node, described_nodes
-from cldfasr.trees.forest import Forest
+from cldfasr.phylogeny.inference import WordsOnTrees
+from cldfasr.reconstruction.methods import Method, MethodSettings
+from cldfasr.reconstruction.states import Events, Scorer, States, collect
+from cldfasr.reconstruction.typical import AncestralWords, TypicalWords
+from cldfasr.trees.ancestors import Node
+from cldfasr.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
 class History:
     lexicon: Lexicon  # the languages used
     characters: Characters
-    forest: Forest
+    tree: Tree  # the summary
+    nodes: list[Node]  # one for each of its nodes
+    tree_count: int
+    method: Method
+    parameters: Mapping[str, object]
+    score_meaning: str
     states: States
     events: Events
-    is_probability: bool
-    score_meaning: str
-    parameters: Mapping[str, object]
+    stored_words: AncestralWords | None = None
 
     @cached_property
-    def nodes(self) -> list[Node]:
-        """One for each node of the summary tree."""
-        return described_nodes(self.forest.summary, self.lexicon.languages, self.forest.support)
-
-    def ancestral_forms(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each of these rows of the states: a word, its segments, and the row of the attested
-        form that stands in for it; -1 where the input has a root form for the set."""
-        classes, lexicon = self.states.of_class[rows], self.lexicon
-        judgments = self.reflexes(self.states.node[rows], classes)
-        reflexes = lexicon.judgments.form[judgments]
-        words, segments = lexicon.forms.form[reflexes], lexicon.forms.segments[reflexes]
-        if any(lexicon.judgments.segment_slice):
-            parts = text_array(coded_segments(lexicon, judgments))
-            words = np.where(
-                parts != segments, text_array(p.replace(" ", "") for p in parts), words
-            )
-            segments = parts
-        if lexicon.root_forms:
-            sets = self.characters.class_set
-            roots = text_array(lexicon.root_forms.get(name, "") for name in sets)[classes]
-            has_root = roots != ""
-            words[has_root], segments[has_root], reflexes[has_root] = roots[has_root], "", -1
-        return words, segments, reflexes
-
-    def reflexes(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
-        """For each pair, the most typical form of the class: among the node's descendants, if
-        any has it. Returns rows of the judgments."""
-        if not len(nodes):
-            return np.empty(0, dtype=int)
-        keys, ranks, judgment_of_rank = self._ranked_reflexes
-        tree = self.forest.summary
-        base = classes * len(tree)
-        begin = np.searchsorted(keys, base + tree.first[nodes])
-        end = np.searchsorted(keys, base + nodes, side="right")
-        has_none = begin == end
-        begin[has_none] = np.searchsorted(keys, base[has_none])
-        end[has_none] = np.searchsorted(keys, base[has_none] + len(tree))
-        # reduceat also reduces the gaps between the ranges, which are short in this order.
-        order, best = np.argsort(begin), np.empty(len(nodes), dtype=int)
-        bounds = np.column_stack([begin, end])[order].ravel()
-        best[order] = np.minimum.reduceat(np.append(ranks, 0), bounds)[::2]
-        return judgment_of_rank[best]
+    def tip_of_language(self) -> np.ndarray:
+        return self.tree.tips_of(self.lexicon.language_ids)
 
     @cached_property
-    def _ranked_reflexes(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The judgments in order of class and tip: their keys and ranks; and all by rank."""
-        form, of_class = self.lexicon.judgments.form, self.characters.judgment_class
-        tips = self.forest.tip_of_language[self.lexicon.forms.language[form]]
-        by_rank = np.lexsort((tips, atypicality(self.lexicon, of_class)))
-        keys = (of_class * len(self.forest.summary) + tips)[by_rank]
-        ranks = np.argsort(keys, kind="stable")
-        return keys[ranks], ranks, by_rank
+    def selected_words(self) -> AncestralWords:
+        """One for each selected row of the states."""
+        return self.stored_words or self._typical_words(np.flatnonzero(self.states.selected))
+
+    def forms(self, rows: np.ndarray) -> np.ndarray:
+        """The word that stands for each of these rows of the states."""
+        forms, is_selected = np.empty(len(rows), dtype=object), self.states.selected[rows]
+        forms[is_selected] = self.selected_words.form[self._selected_before[rows[is_selected]]]
+        forms[~is_selected] = self._typical_words(rows[~is_selected]).form
+        return forms
+
+    def class_ids(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The IDs of their concepts, and of their cognate sets."""
+        concepts = np.array([concept.id for concept in self.lexicon.concepts], dtype=object)
+        return concepts[self.characters.class_concept[classes]], self.characters.class_set[classes]
+
+    @cached_property
+    def _selected_before(self) -> np.ndarray:
+        return np.cumsum(self.states.selected) - 1
+
+    @cached_property
+    def _typical(self) -> TypicalWords:
+        return TypicalWords(self.lexicon, self.characters, self.tree, self.nodes)
+
+    def _typical_words(self, rows: np.ndarray) -> AncestralWords:
+        return self._typical.at(self.states.node[rows], self.states.of_class[rows])
+
+
+def run_method(
+    data: WordsOnTrees, method: Method, settings: MethodSettings, workers: int | None = None
+) -> History:
+    offered = vars(settings) | {"workers": workers}
+    make = function_at(f"reconstruction.{method.scorer}")
+    scorer: Scorer = make(data, **{name: offered[name] for name in method.settings})
+    least = settings.min_probability if method.has_probabilities else None
+    states, events = collect(scorer, data, least, workers)
+    trees = data.forest.summary, data.nodes, len(data.forest.sample)
+    how = method, scorer.parameters, scorer.meaning
+    return History(data.lexicon, data.characters, *trees, *how, states, events)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cldfasr.reconstruction.history import History
-from cldfasr.reconstruction.states import Events, States
 from cldfasr.trees.tree import Tree
 
 
@@ -23,7 +22,7 @@ class Links(NamedTuple):
 
 
 def lateral_links(history: History) -> Links:
-    return joined_origins(history.forest.summary, *origins(history))
+    return joined_origins(history.tree, *origins(history))
 
 
 def joined_origins(tree: Tree, of_class: np.ndarray, node: np.ndarray) -> Links:
@@ -51,18 +50,13 @@ def joined_origins(tree: Tree, of_class: np.ndarray, node: np.ndarray) -> Links:
 
 
 def origins(history: History) -> tuple[np.ndarray, np.ndarray]:
-    forest, characters = history.forest, history.characters
-    attested = characters.pair_class, forest.tip_of_language[characters.pair_language]
-    return attested_origins(forest.summary, history.states, history.events, *attested)
-
-
-def attested_origins(
-    tree: Tree, states: States, events: Events, classes: np.ndarray, tips: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
     """Class and node, in that order, of each gain and each class of the root.
 
-    An origin counts only if a language below it attests the class: `tips` have `classes`.
+    An origin counts only if a language below it attests the class.
     """
+    tree, states, events = history.tree, history.states, history.events
+    classes = history.characters.pair_class
+    tips = history.tip_of_language[history.characters.pair_language]
     at_root = states.present & (states.node == tree.root)
     gains = events.of_class[events.is_gain] * len(tree) + events.node[events.is_gain]
     keys = np.sort(np.append(gains, states.of_class[at_root] * len(tree) + tree.root))

@@ -8,14 +8,14 @@ from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.lexicon.model import Lexicon
 
 
-class Words:
-    def __init__(self, lexicon: Lexicon, characters: Characters, heed_loans: bool = True) -> None:
+class InheritedWords:
+    def __init__(self, lexicon: Lexicon, characters: Characters) -> None:
         self.characters, forms = characters, lexicon.judgments.form
         self.are_partial = any(lexicon.judgments.segment_slice)
         order = np.argsort(characters.judgment_class, kind="stable")
         self._form, self._class = forms[order], characters.judgment_class[order]
         self._language = lexicon.forms.language[self._form]
-        self._is_loan = lexicon.forms.loan[self._form] & heed_loans
+        self._is_loan = lexicon.forms.loan[self._form]
 
     def cells(self, concept: int, groups: Sequence[np.ndarray]) -> Cells:
         """The concept's classes, then one for each group of languages, then one for all loans.

@@ -11,9 +11,9 @@ import numpy as np
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Characters
+from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.mln_scenarios import add_presences
 from cldfasr.reconstruction.states import Scorer
-from cldfasr.trees.forest import Forest
 from cldfasr.trees.tree import Tree
 
 WEIGHTS = ((3, 1), (5, 2), (2, 1), (3, 2), (1, 1))
@@ -49,8 +49,9 @@ def presences(
     return out
 
 
-def mln_scorer(characters: Characters, forest: Forest, workers: int | None = None) -> Scorer:
+def scorer(data: WordsOnTrees, workers: int | None = None) -> Scorer:
     """Each tree has its own weights. A class that no tree gives to an ancestor is ruled out."""
+    characters, forest = data.characters, data.forest
     attested, trees = Attested.of(characters), forest.sample
     # Inner nodes have the language -1 and sort first.
     tips = [np.argsort(tree.language)[-len(forest.languages) :] for tree in forest.placed]

@@ -12,18 +12,20 @@ from cldfasr.characters.matrix import Characters
 from cldfasr.io.text import read_typed
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import concept_finder
+from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction import parsimony
+from cldfasr.reconstruction.methods import Costs
 from cldfasr.reconstruction.states import Scorer
-from cldfasr.trees.forest import Forest
 
 MAX_COST = 1e9
 
-# A CSV file, or costs by (from, to) or by (concept, from, to), with the IDs of cognate sets.
-Costs = str | Path | Mapping[tuple, float]
 
-
-def binary_scorer(characters: Characters, forest: Forest, gain: float, loss: float) -> Scorer:
-    gain, loss = _checked(gain, "The cost of a gain"), _checked(loss, "The cost of a loss")
+def binary(data: WordsOnTrees, gain_cost: float, loss_cost: float) -> Scorer:
+    characters, forest = data.characters, data.forest
+    gain, loss = (
+        _checked(gain_cost, "The cost of a gain"),
+        _checked(loss_cost, "The cost of a loss"),
+    )
 
     def scores(concept: int) -> np.ndarray:
         cells = characters.cells[concept]
@@ -38,10 +40,9 @@ def binary_scorer(characters: Characters, forest: Forest, gain: float, loss: flo
     return Scorer(scores, meaning, present_above=0, parameters={"gain": gain, "loss": loss})
 
 
-def multistate_scorer(
-    characters: Characters, forest: Forest, matrices: Mapping[int, np.ndarray]
-) -> Scorer:
-    """`matrices` has the costs of those concepts in which not every change costs 1."""
+def multistate(data: WordsOnTrees, costs: Costs | None = None) -> Scorer:
+    characters, forest = data.characters, data.forest
+    matrices = cost_matrices(costs, data.lexicon, characters) if costs else {}
 
     def scores(concept: int) -> np.ndarray:
         cells, costs = characters.cells[concept], matrices.get(concept, np.empty((0, 0)))

@@ -8,10 +8,11 @@ import numpy as np
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Cells, Characters
-from cldfasr.trees.forest import Forest, PlacedTree
+from cldfasr.phylogeny.inference import WordsOnTrees
+from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.tree import Tree
 
-NEGLIGIBLE = 0.01
+PLACES = 7  # of a score, so that a stored one is the one that was computed
 _TIE = 1e-9
 
 
@@ -28,7 +29,6 @@ class Scorer:
     # For a concept, ancestors by classes. Higher is better, and -inf rules a class out.
     scores: Callable[[int], np.ndarray]
     meaning: str  # of a score, for the user
-    is_probability: bool = False
     # Where classes are independent: the score above which one is present even if not selected.
     present_above: float = np.inf
     select: Callable[[np.ndarray], np.ndarray] = best_classes
@@ -53,6 +53,11 @@ class States(NamedTuple):
     selected: np.ndarray
     present: np.ndarray
 
+    def in_order(self, characters: Characters) -> "States":
+        rank = (self.of_class, -self.score, ~self.selected)
+        order = np.lexsort((*rank, characters.class_concept[self.of_class], -self.node))
+        return States(*(column[order] for column in self))
+
 
 class Events(NamedTuple):
     """A class is present at one end of a branch only. `node` is the lower end."""
@@ -60,16 +65,24 @@ class Events(NamedTuple):
     node: np.ndarray
     of_class: np.ndarray
     is_gain: np.ndarray
+    is_loan: np.ndarray  # a gain by borrowing
+
+    def in_order(self) -> "Events":
+        order = np.lexsort((self.of_class, -self.node))
+        return Events(*(column[order] for column in self))
 
 
 def collect(
     scorer: Scorer,
-    characters: Characters,
-    forest: Forest,
-    min_probability: float = NEGLIGIBLE,
+    data: WordsOnTrees,
+    min_probability: float | None,
     workers: int | None = None,
 ) -> tuple[States, Events]:
-    """Only one concept's scores are held in full at a time."""
+    """Only one concept's scores are held in full at a time.
+
+    Beside the classes present, those from `min_probability` up are kept, or else the runner-up.
+    """
+    characters, forest = data.characters, data.forest
     tree, inner, tip_of = forest.summary, forest.summary.inner, forest.tip_of_language
 
     def of_concept(concept: int) -> tuple[States, Events]:
@@ -77,22 +90,23 @@ def collect(
         selected = scorer.select(scores)
         present = selected | (scores > scorer.present_above + _TIE)
         notable = (
-            scores >= min_probability if scorer.is_probability else _runners_up(scores, present)
+            _runners_up(scores, present) if min_probability is None else scores >= min_probability
         )
         kept = np.divmod(np.flatnonzero(present | notable), scores.shape[1])
         states = States(
-            inner[kept[0]], kept[1] + first_class, scores[kept], selected[kept], present[kept]
+            inner[kept[0]],
+            kept[1] + first_class,
+            scores[kept].round(PLACES),
+            selected[kept],
+            present[kept],
         )
         node, k, is_gain = _changes(present, characters.cells[concept], tree, tip_of)
-        return states, Events(node, k + first_class, is_gain)
+        return states, Events(node, k + first_class, is_gain, is_gain & False)
 
     parts = list(run_tasks(of_concept, characters.coded_concepts, workers, "Reconstructing"))
     states = States(*map(np.concatenate, zip(*(part[0] for part in parts), strict=True)))
     events = Events(*map(np.concatenate, zip(*(part[1] for part in parts), strict=True)))
-    rank = (-states.score.round(9), ~states.selected)
-    order = np.lexsort((*rank, characters.class_concept[states.of_class], -states.node))
-    by_branch = np.argsort(-events.node, kind="stable")
-    return States(*(c[order] for c in states)), Events(*(c[by_branch] for c in events))
+    return states.in_order(characters), events.in_order()
 
 
 def _runners_up(scores: np.ndarray, present: np.ndarray) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""The HTML report, figures and tables for notebooks, all made from a written result."""
+"""The HTML report and the figures, both from a view of a result and one layout of its tree."""

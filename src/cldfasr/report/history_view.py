@@ -1,24 +1,26 @@
-"""A stored reconstruction, arranged by concept."""
+"""A reconstruction, arranged by concept."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from cldfasr.io.tables import text_array
+from cldfasr.alignment.multiple import alignments
+from cldfasr.io.provenance import Run
 from cldfasr.lexicon.model import Concept
-from cldfasr.lexicon.morphemes import sliced
-from cldfasr.reconstruction.lateral import Links, attested_origins, joined_origins
+from cldfasr.reconstruction.gold import GoldScores
+from cldfasr.reconstruction.history import History
+from cldfasr.reconstruction.lateral import Links, joined_origins, origins
 from cldfasr.reconstruction.states import Events, States
+from cldfasr.reconstruction.words import all_words
 from cldfasr.report.view import View
-from cldfasr.results.stored import Stored
 
 UNCODED = -1
+MOST_ALIGNED = 12  # LingPy's time grows with the square of this.
 
 
-class Words(NamedTuple):
+class ShownWords(NamedTuple):
     """A row for each form and each class that it is in. Ancestors have forms too."""
 
     node: np.ndarray
@@ -28,7 +30,7 @@ class Words(NamedTuple):
     loan: np.ndarray
 
 
-Rows = TypeVar("Rows", Words, States, Events)
+Rows = TypeVar("Rows", ShownWords, States, Events)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Story:
     sets: list[str]
     labels: list[str]  # a typical word of each class
     sizes: list[int]  # the number of languages with each
-    words: Words
+    words: ShownWords
     states: States
     events: Events
 
@@ -47,26 +49,22 @@ class Story:
 class HistoryView(View):
     """Classes are numbered by concept; then those selected at the root; then by falling size."""
 
-    def __init__(self, stored: Stored) -> None:
-        super().__init__(stored)
-        self._stored = stored
-        ids, names = (stored.column("parameters.csv", name) for name in ("ID", "Name"))
-        self.concepts = [Concept(id, name) for id, name in zip(ids, names, strict=True)]
-        self._concept_of, self._set_of = _numbered(ids), _numbered(self._sets())
-        self.is_probability = any(stored.column("states.csv", "Probability")[:1])
-        self._forms = stored.places("cognates.csv", "Form_ID", self._row_of_form())
-        concept = stored.places("forms.csv", "Parameter_ID", self._concept_of)
-        keys = concept[self._forms] * len(self._set_of) + self._set_numbers("cognates.csv")
-        self._keys, judged = np.unique(keys, return_inverse=True)
-        self._rank = np.arange(len(self._keys))
-        words, states = self._words(concept, judged), self._states()
-        self._order_classes(words, states)
-        of_class = np.append(self._rank, UNCODED)[words.of_class]
-        self.words = words._replace(of_class=of_class)
-        self.states = states._replace(of_class=self._rank[states.of_class])
-        is_gain = stored.places("events.csv", "Event", {"loss": 0, "gain": 1}) > 0
-        self.events = Events(self._nodes("events.csv"), self._classes("events.csv"), is_gain)
-        self.errors = self._errors() if "errors.csv" in stored.files else None
+    def __init__(self, history: History, run: Run, scores: GoldScores | None = None) -> None:
+        super().__init__(history.tree, history.nodes, history.method.title, run)
+        self.history, self.scores, self.concepts = history, scores, history.lexicon.concepts
+        self.is_probability = history.method.has_probabilities
+        characters, states, events = history.characters, history.states, history.events
+        size = np.bincount(characters.pair_class)
+        at_root = states.of_class[states.selected & (states.node == self.tree.root)]
+        order = np.lexsort(
+            (-size, -np.bincount(at_root, minlength=len(size)), characters.class_concept)
+        )
+        self.rank = np.argsort(order)  # our number for each class of the History
+        self.class_concept, self.class_start = characters.class_concept, characters.class_start
+        self.class_set, self.class_size = characters.class_set[order], size[order]
+        self.words = self._words()
+        self.states = states._replace(of_class=self.rank[states.of_class])
+        self.events = events._replace(of_class=self.rank[events.of_class])
 
     @cached_property
     def stories(self) -> list[Story]:
@@ -82,9 +80,9 @@ class HistoryView(View):
     @cached_property
     def origins(self) -> tuple[np.ndarray, np.ndarray]:
         """Class and node of each."""
-        rows = self._attested(self.words)
-        attested = self.words.of_class[rows], self.words.node[rows]
-        return attested_origins(self.tree, self.states, self.events, *attested)
+        classes, nodes = origins(self.history)
+        order = np.lexsort((nodes, self.rank[classes]))
+        return self.rank[classes][order], nodes[order]
 
     @cached_property
     def links(self) -> Links:
@@ -99,73 +97,25 @@ class HistoryView(View):
             row += len(classes)
         return found
 
-    def transcriptions(self) -> list[tuple[int, int, str]]:
-        """Class, node and segments of each attested form that has some."""
-        segments = self._stored.column("forms.csv", "Segments")
-        if not any(segments):
-            return []
-        rows = np.flatnonzero(self._attested(self.words))
-        words = text_array(segments)[self._forms[rows]]
-        if slices := list(self._stored.table("cognates.csv").get("Segment_Slice", ())):
-            words = text_array(sliced(words, text_array(slices)[rows], range(len(rows))))
-        columns = self.words.of_class[rows].tolist(), self.words.node[rows].tolist(), words
-        return [row for row in zip(*columns, strict=True) if row[2]]
+    def alignments(self) -> dict[int, list[tuple[list[str], list[int]]]]:
+        """By class: its commonest reflexes, aligned, each with the nodes that have it."""
+        lexicon, classes = self.history.lexicon, self.rank[self.history.characters.judgment_class]
+        nodes = self.history.tip_of_language[lexicon.forms.language[lexicon.judgments.form]]
+        return {
+            k: [(row, nodes[own].tolist()) for row, own in zip(x.rows, x.judgments, strict=True)]
+            for k, x in alignments(lexicon, classes, MOST_ALIGNED).items()
+        }
 
-    def _sets(self) -> list[str]:
-        return sorted(set(self._stored.column("cognates.csv", "Cognateset_ID")))
-
-    def _row_of_form(self) -> dict[str, int]:
-        return _numbered(self._stored.column("forms.csv", "ID"))
-
-    def _set_numbers(self, file: str) -> np.ndarray:
-        return self._stored.places(file, "Cognateset_ID", self._set_of)
-
-    def _nodes(self, file: str) -> np.ndarray:
-        return self._stored.places(file, "Language_ID", self._stored.node_of)
-
-    def _classes(self, file: str) -> np.ndarray:
-        concept = self._stored.places(file, "Parameter_ID", self._concept_of)
-        keys = concept * len(self._set_of) + self._set_numbers(file)
-        places = np.searchsorted(self._keys, keys)
-        if (np.append(self._keys, -1)[places] != keys).any():
-            raise self._stored.changed(file, "it has a class that cognates.csv lacks")
-        return self._rank[places]
-
-    def _words(self, concept: np.ndarray, judged: np.ndarray) -> Words:
+    def _words(self) -> ShownWords:
         """The judgments in their order, then the forms without any."""
-        uncoded = np.flatnonzero(np.bincount(self._forms, minlength=len(concept)) == 0)
-        forms, stored = np.append(self._forms, uncoded), self._stored
-        return Words(
-            self._nodes("forms.csv")[forms],
-            np.append(judged, np.full(len(uncoded), UNCODED)),
-            concept[forms],
-            text_array(stored.column("forms.csv", "Form"))[forms],
-            stored.flags("forms.csv", "Loan")[forms],
+        words = all_words(self.history)
+        forms, judged = words.forms, words.judgments.form
+        uncoded = np.flatnonzero(np.bincount(judged, minlength=len(forms)) == 0)
+        rows = np.append(judged, uncoded)
+        of_class = np.append(self.rank[words.judgment_class], np.full(len(uncoded), UNCODED))
+        return ShownWords(
+            forms.language[rows], of_class, forms.concept[rows], forms.form[rows], forms.loan[rows]
         )
-
-    def _states(self) -> States:
-        file, stored = "states.csv", self._stored
-        scores = stored.numbers(file, "Probability" if self.is_probability else "Score")
-        flags = stored.flags(file, "Selected"), stored.flags(file, "Present")
-        states = States(self._nodes(file), self._classes(file), np.nan_to_num(scores), *flags)
-        order = np.argsort(-states.node, kind="stable")  # in case the file was sorted otherwise
-        return States(*(column[order] for column in states))
-
-    def _attested(self, words: Words) -> np.ndarray:
-        return self.tree.is_tip[words.node] & (words.of_class != UNCODED)
-
-    def _order_classes(self, words: Words, states: States) -> None:
-        rows, count = self._attested(words), len(self._keys)
-        pairs = np.sort(words.of_class[rows] * len(self.tree) + words.node[rows])
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        size = np.bincount(pairs // len(self.tree), minlength=count)
-        at_root = states.of_class[states.selected & (states.node == self.tree.root)]
-        concept, of_set = np.divmod(self._keys, len(self._set_of))
-        order = np.lexsort((-size, -np.bincount(at_root, minlength=count), concept))
-        self._rank = np.argsort(order)
-        self.class_concept, self.class_size = concept[order], size[order]
-        self.class_set = text_array(self._set_of)[of_set[order]]
-        self.class_start = np.searchsorted(self.class_concept, np.arange(len(self.concepts) + 1))
 
     def _labels(self) -> np.ndarray:
         """The word of each class's highest ancestor, or else of one of its languages."""
@@ -180,16 +130,3 @@ class HistoryView(View):
         bounds = np.searchsorted(concept[order], np.arange(1, len(self.concepts)))
         columns = (np.split(column[order], bounds) for column in rows._replace(of_class=local))
         return [type(rows)(*part) for part in zip(*columns, strict=True)]
-
-    def _errors(self) -> list[dict[str, Any]]:
-        kinds, causes = (self._stored.column("errors.csv", name) for name in ("Error", "Causes"))
-        return [
-            {"class": k, "kind": kind, "causes": cell.split(";") if cell else []}
-            for k, kind, cell in zip(
-                self._classes("errors.csv").tolist(), kinds, causes, strict=True
-            )
-        ]
-
-
-def _numbered(ids: Sequence[str]) -> dict[str, int]:
-    return dict(zip(ids, range(len(ids)), strict=True))

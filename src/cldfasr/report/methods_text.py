@@ -1,8 +1,14 @@
 """A run in prose, with its references, for the methods section of a paper."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from cldfasr.report.view import View
+from cldfasr.distances.detection import DETECTION_METHOD
+from cldfasr.distances.methods import MEASURES
+from cldfasr.phylogeny.forests import ROOTING_RULES
+from cldfasr.phylogeny.methods import TREE_METHODS
+from cldfasr.report.history_view import HistoryView
+from cldfasr.report.tree_view import TreeView
 
 # A reference is listed if the paragraph has its key.
 _REFERENCES = {
@@ -34,98 +40,66 @@ _REFERENCES = {
     "Wichmann et al. 2010": "Wichmann, S., Holman, E. W., Bakker, D. & Brown, C. H. 2010. "
     "Evaluating linguistic distance measures. Physica A 389, 3632–3639.",
 }
-_RECONSTRUCTIONS = {
-    "auto": "its method auto, which combines the marginal posteriors of two binary likelihood "
-    "models (Felsenstein 1981) with evidence from compounds, loans and the age of classes",
-    "ml": "marginal maximum likelihood (Felsenstein 1981) on {coding} characters",
-    "sankoff": "weighted parsimony (Sankoff 1975) on {coding} characters",
-    "mln": "the minimal lateral network (List et al. 2014)",
-    "frequency": "the frequency baseline, which selects the class found in most descendants",
-    "subfamily": "the sub-family baseline, which selects every class found in two sub-families",
-}
-_MEASURES = {
-    "pmi": "dERC on word alignments with PMI scores (Jäger 2013)",
-    "ldn": "the normalised Levenshtein distance LDN (Wichmann et al. 2010)",
-    "ldnd": "the Levenshtein distance LDND (Wichmann et al. 2010)",
-    "bigram": "the Jaccard distance between sets of sound bigrams",
-    "cognate": "the share of concepts without a common cognate set",
-}
-_JOININGS = {
-    "auto": "its method auto, which averages trees that minimum variance reduction (Gascuel 2000) "
-    "makes from logarithmic distances under varied weights of the concepts",
-    "paper": "merging them 10:1 with bigram distances by SDM (Criscuolo et al. 2006) and joining "
-    "by minimum variance reduction (Gascuel 2000), after Jäger & Wichmann 2016",
-    "mvr": "minimum variance reduction (Gascuel 2000)",
-    "bionj": "BIONJ (Gascuel 1997)",
-    "nj": "neighbour joining (Saitou & Nei 1987)",
-}
 
 
-def methods_text(view: View) -> tuple[str, list[str]]:
+def methods_text(view: HistoryView | TreeView) -> tuple[str, list[str]]:
     """The paragraph and its references."""
-    run, data = view.run, view.sources[0]
+    run = view.run
     used = (
-        f"{len(view.tree.tips):,} languages of the dataset {data['dc:identifier']}, "
-        f"using cldfasr {run['versions']['cldfasr']}"
+        f"{len(view.tree.tips):,} languages of the dataset {run.origins[0].name}, "
+        f"using cldfasr {run.version}"
     )
-    sentences = _tree(run, used) if "distances" in run else _reconstruction(view, used)
-    if options := _listed(run["options"]):
+    sentences = _tree(view, used) if isinstance(view, TreeView) else _reconstruction(view, used)
+    if options := _listed(run.options):
         sentences.append(f"The options set were: {options}; all others had their defaults.")
     sentences.append("The results are a CLDF dataset (Forkel et al. 2018).")
     paragraph = " ".join(sentences)
-    credits = [source.get("dc:bibliographicCitation") for source in view.sources]
+    credits = [str(origin.properties.get("dc:bibliographicCitation", "")) for origin in run.origins]
     cited = [text for key, text in _REFERENCES.items() if key in paragraph]
-    return paragraph, cited + [str(credit) for credit in dict.fromkeys(credits) if credit]
+    return paragraph, cited + list(dict.fromkeys(filter(None, credits)))
 
 
-def _reconstruction(view: View, used: str) -> list[str]:
-    run = view.run
-    how = _RECONSTRUCTIONS.get(run["method"], "{method}").format_map(run)
-    trees = "one tree" if run["trees"] == 1 else f"a sample of {run['trees']:,} trees"
-    given = " and ".join(f"‘{source['dc:identifier']}’" for source in view.sources[1:])
-    origin = f"given as {given}" if given else "inferred from the data"
+def _reconstruction(view: HistoryView, used: str) -> list[str]:
+    history, count = view.history, view.history.tree_count
+    trees = "one tree" if count == 1 else f"a sample of {count:,} trees"
+    given = " and ".join(f"‘{origin.name}’" for origin in view.run.origins[1:])
+    basis = f"based on {given}" if given else "inferred from the data"
     sentences = [
         f"We reconstructed the cognate classes of the ancestors (Jäger & List 2018) of {used} "
-        f"with {how}.",
-        f"The analysis ran on {trees}, {origin}.",
+        f"with {history.method.prose.format(coding=history.method.coding)}.",
+        f"The analysis ran on {trees}, {basis}.",
     ]
-    if detection := run.get("cognates"):
-        sentences.append(f"Cognate sets were detected automatically ({detection}).")
-    if parameters := _listed(run["parameters"]):
+    if DETECTION_METHOD in history.lexicon.judgments.method[:1]:
+        sentences.append(f"Cognate sets were detected automatically ({DETECTION_METHOD}).")
+    if parameters := _listed(history.parameters):
         sentences.append(f"The parameters were: {parameters}.")
-    if scores := run.get("evaluation"):
-        low, high = scores["f_interval"]
+    if view.scores:
+        found = view.scores.evaluation
+        low, high = found.f_interval
         sentences.append(
-            f"{scores['gold']} was held out as the gold standard. On {scores['concepts']:,} "
-            f"concepts, precision was {scores['precision']:.3f}, recall {scores['recall']:.3f} and "
-            f"F {scores['f_score']:.3f} (95% bootstrap interval {low:.3f}–{high:.3f})."
+            f"{view.scores.gold} was held out as the gold standard. On {found.concepts:,} "
+            f"concepts, precision was {found.precision:.3f}, recall {found.recall:.3f} and "
+            f"F {found.f_score:.3f} (95% bootstrap interval {low:.3f}–{high:.3f})."
         )
     return sentences
 
 
-def _tree(run: dict[str, Any], used: str) -> list[str]:
-    settings, options = run["distances"]["settings"], run["options"]
-    measure = _MEASURES.get(settings["measure"], settings["measure"])
-    if "pmi" in settings:
-        measure += ", as published" if settings["pmi"] == "published" else ", trained anew"
-    rooted = {
-        "variance": "where the distances to the tips vary least",
-        "midpoint": "at its midpoint",
-    }
-    root = (
-        "on the outgroup" if "outgroup" in options else rooted[options.get("rooting", "variance")]
-    )
-    joining = _JOININGS.get(run["method"], f"the method {run['method']}")
+def _tree(view: TreeView, used: str) -> list[str]:
+    measuring, options = view.matrix.measuring, view.run.options
+    measure = MEASURES[measuring.measure]
+    scores = (", trained anew" if measuring.own_scores else ", as published") * measure.has_scores
+    rule = ROOTING_RULES[options.get("rooting", "variance")][1]
     sentences = [
-        f"We inferred a tree of {used}. Distances were measured by {measure}.",
-        f"The tree was built by {joining}, and rooted {root}.",
+        f"We inferred a tree of {used}. Distances were measured by {measure.prose}{scores}.",
+        f"The tree was built by {TREE_METHODS[view.method].prose}, and rooted "
+        f"{'on the outgroup' if 'outgroup' in options else rule}.",
     ]
     if count := options.get("bootstrap"):
         sentences.append(f"Support values are from {count:,} resamplings of the concepts.")
     return sentences
 
 
-def _listed(settings: dict[str, Any]) -> str:
+def _listed(settings: Mapping[str, Any]) -> str:
     def text(value: Any) -> str:
         if isinstance(value, list):
             return ", ".join(map(text, value))

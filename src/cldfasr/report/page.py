@@ -19,20 +19,24 @@ _OF_HISTORY = ["history", "wordlist", "concept", "reflexes", "changes", "network
 _OF_TREE = ["families", "heatmap"]
 
 
-def page(view: HistoryView | TreeView) -> str:
+def page(view: HistoryView | TreeView) -> bytes:
     if isinstance(view, HistoryView):
         data, scripts = history_data(view), _OF_HISTORY
     else:
         data, scripts = tree_data(view), _OF_TREE
     script = "\n".join(_asset(f"{name}.js") for name in (*_SHARED, *scripts, "start"))
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    return Template(_asset("page.html")).substitute(
-        title=html.escape(view.title),
-        style=_asset("report.css"),
-        # Without "<", no text in the data can end its element.
-        data=text.replace("<", "\\u003c"),
-        script=script,
-        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    return (
+        Template(_asset("page.html"))
+        .substitute(
+            title=html.escape(view.run.title),
+            style=_asset("report.css"),
+            # Without "<", no text in the data can end its element.
+            data=text.replace("<", "\\u003c"),
+            script=script,
+            digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        .encode()
     )
 
 

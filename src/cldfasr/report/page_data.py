@@ -1,32 +1,36 @@
 """The data in the page. Large tables go by column, with numbers for names, to keep it small."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from cldfasr.alignment.multiple import aligned_classes
+from cldfasr.reconstruction.causes import ERROR_KINDS
 from cldfasr.report import colours
 from cldfasr.report.history_view import UNCODED, HistoryView, Story
 from cldfasr.report.layout import MOST_ROWS
 from cldfasr.report.methods_text import methods_text
 from cldfasr.report.tree_view import TreeView
-from cldfasr.report.view import View
 from cldfasr.trees.tree import Tree
 
 MOST_LINKS = 200
 
 
 def history_data(view: HistoryView) -> dict[str, Any]:
-    evaluation = view.run.get("evaluation")
-    if evaluation:
-        node = view.tree.labels.index(evaluation["node"])
-        evaluation = evaluation | {"node": node, "errors": view.errors}
+    evaluation = None
+    if scores := view.scores:
+        rows = zip(view.rank[scores.errors.of_class].tolist(), *scores.errors[1:], strict=True)
+        errors = [
+            {"class": k, "kind": ERROR_KINDS[int(miss)], "causes": why} for k, miss, why in rows
+        ]
+        evaluation = asdict(scores.evaluation) | {"baseline": asdict(scores.baseline)}
+        evaluation |= {"gold": scores.gold, "node": scores.node, "errors": errors}
     return _shared(view, view.layout.opened()) | {
         "isProbability": view.is_probability,
         "concepts": [_concept(story, view.tree) for story in view.stories],
         "origins": dict(zip(("class", "node"), (c.tolist() for c in view.origins), strict=True)),
         "links": view.heaviest_links(MOST_LINKS),
-        "alignments": aligned_classes(view.transcriptions()),
+        "alignments": view.alignments(),
         "evaluation": evaluation,
     }
 
@@ -40,17 +44,18 @@ def tree_data(view: TreeView) -> dict[str, Any]:
         for family, node in view.families
     ]
     nodes = range(len(view.tree))
+    iso = {x.id: x.columns.get("ISO639P3code", "") for x in view.matrix.lexicon.languages}
     return _shared(view, view.opened()) | {
         "classifiedBy": view.classified_by,
         "families": families,
         "familyOf": [number_of.get(view.family_of_tip.get(node, ""), -1) for node in nodes],
-        "codes": [[x.glottocode, x.columns.get("ISO639P3code", "")] for x in view.languages],
+        "codes": [[node.glottocode, iso.get(node.id, "")] for node in view.nodes],
         "distances": view.distances
         and {"tips": view.distances[0], "values": [_rounded(r, 4) for r in view.distances[1]]},
     }
 
 
-def _shared(view: View, opened: set[int]) -> dict[str, Any]:
+def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
     layout = view.layout
     paragraph, references = methods_text(view)
     return {
@@ -63,14 +68,14 @@ def _shared(view: View, opened: set[int]) -> dict[str, Any]:
             "reach": _rounded(layout.reach, 4),
             "level": layout.level.tolist(),
             "name": view.names,
-            "label": [view.clade_name(node) for node in range(len(view.tree))],
+            "label": [node.short_name for node in view.nodes],
             "support": _rounded(view.support, 2),
             "opened": sorted(opened),
             "mostRows": MOST_ROWS,
         },
         "colours": {k.lower(): x for k, x in vars(colours).items() if k.isupper()},
         "method": view.method,
-        "methods": {"text": paragraph, "references": references, "notes": view.run["notes"]},
+        "methods": {"text": paragraph, "references": references, "notes": view.run.notes},
     }
 
 
@@ -98,6 +103,7 @@ def _concept(story: Story, tree: Tree) -> dict[str, Any]:
             "node": events.node.tolist(),
             "class": events.of_class.tolist(),
             "isGain": events.is_gain.astype(int).tolist(),
+            "loans": np.flatnonzero(events.is_loan).tolist(),
         },
         "stability": _stability(story, tree),
     }

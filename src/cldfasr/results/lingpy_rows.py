@@ -1,7 +1,7 @@
 """A reconstruction as the dictionary from which LingPy builds a Wordlist."""
 
 from cldfasr.reconstruction.history import History
-from cldfasr.results.words import all_words
+from cldfasr.reconstruction.words import all_words
 
 HEADER = [
     "doculect",
@@ -27,7 +27,9 @@ def wordlist_rows(history: History) -> dict[int, list]:
     for form, (node, concept) in enumerate(zip(forms.language, forms.concept, strict=True)):
         is_ancestral = form >= words.attested
         probability = (
-            scores[form - words.attested] if is_ancestral and history.is_probability else ""
+            scores[form - words.attested]
+            if is_ancestral and history.method.has_probabilities
+            else ""
         )
         word = [history.nodes[node].id, concepts[concept].id, forms.form[form]]
         rows += [

@@ -1,16 +1,94 @@
-"""An expert's classification, as a path of groups for each language."""
+"""What experts say of the languages' descent: in their columns, in a table, or in Glottolog.
 
-from collections.abc import Sequence
+A blank cell means unknown, and names that differ only in case, spaces or hyphens are one name.
 
+>>> cells = zip("1234", ["", "Ama-ic", "Amaic", "Amaic"], ["West", "West", "EAST", ""])
+>>> rows = [Language(n, "", "", {"Family": a, "Subgroup": b}) for n, a, b in cells]
+>>> list(column_paths(rows, ["Family", "Subgroup"]).values())
+[('Amaic', 'West'), ('Amaic', 'West'), ('Amaic', 'EAST'), ('Amaic',)]
+"""
+
+import itertools
+import pathlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cldfasr._util.errors import InputError
 from cldfasr.io.tables import column_key
+from cldfasr.io.text import read_typed
 from cldfasr.lexicon.model import Language
+from cldfasr.lexicon.selection import Finder, loose
 from cldfasr.trees.families import split_paths
+from cldfasr.trees.glottolog import Classification
+from cldfasr.trees.groups import Group, Path, groups_on, without_proto
 
-Path = tuple[str, ...]
+Paths = dict[str, Path]  # by language ID; empty for one that is not classified
+# A file with a column of languages and one of groups, or the group of each language.
+GroupTable = str | pathlib.Path | Mapping[str, str]
 
+_FAMILY, _GLOTTOLOG = "family", "classificationglottolog"
 # From the widest level to the narrowest, after the columns that hold a whole path.
-_PATH_COLUMNS = ("classificationglottolog", "classification")
-_LEVEL_COLUMNS = ("family", "subfamily", "branch", "subgroup", "dialectgroup")
+_PATH_COLUMNS = (_GLOTTOLOG, "classification")
+_LEVEL_COLUMNS = (_FAMILY, "subfamily", "clade", "branch", "subgroup", "dialectgroup")
+_UNKNOWN = {"", "na", "nan", "none", "null", "unknown", "unclassified"}
+_DIRECTION = re.compile(r"((north|south|east|west)(ern)?|central|core|nuclear)+")
+_LANGUAGE = ("Language", "Language_ID", "Doculect", "Taxon", "Name", "ID")
+_GROUP = ("Group", "Subgroup", "Clade", "Branch", "Subfamily", "Family")
+
+
+@dataclass(frozen=True, eq=False)
+class Experts:
+    languages: Sequence[Language]
+    in_table: Paths
+    in_glottolog: Paths
+    glottolog: Classification | None = None
+
+    @classmethod
+    def of(
+        cls,
+        languages: Sequence[Language],
+        glottolog: Classification | None = None,
+        table: GroupTable | None = None,
+    ) -> "Experts":
+        paths = {x.id: tuple(glottolog.path(x.glottocode)) for x in languages} if glottolog else {}
+        return cls(
+            languages, {} if table is None else _table_paths(table, languages), paths, glottolog
+        )
+
+    @cached_property
+    def in_columns(self) -> Paths:
+        return column_paths(self.languages, classifying_columns(self.languages))
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """A wordlist's `Family` comes last: its languages may be a mere branch of that."""
+        own, families = groups_on(self.in_columns), set(self._family_column.values())
+        wide = [x for x in own if not x.parent and x.name in families]
+        narrow = [x for x in own if x.parent or x.name not in families]
+        is_group = self.glottolog.is_group if self.glottolog else bool
+        coded = [
+            replace(x, is_ancestor=is_group(x.glottocode)) for x in groups_on(self.in_glottolog)
+        ]
+        return [*groups_on(self.in_table), *narrow, *coded, *wide]
+
+    @cached_property
+    def family_of(self) -> dict[str, str]:
+        """Of the languages whose family is known."""
+        glottolog = {
+            id: path[0].partition(" [")[0] for id, path in self.in_glottolog.items() if path
+        }
+        return glottolog or self._family_column
+
+    @cached_property
+    def _family_column(self) -> dict[str, str]:
+        names = {column_key(name): name for name in self.languages[0].columns}
+        if _GLOTTOLOG in names:
+            return {id: path[0] for id, path in self.in_columns.items() if path}
+        paths = column_paths(self.languages, [names[_FAMILY]] if _FAMILY in names else [])
+        return {id: path[0] for id, path in paths.items() if path}
 
 
 def classifying_columns(languages: Sequence[Language]) -> list[str]:
@@ -20,13 +98,12 @@ def classifying_columns(languages: Sequence[Language]) -> list[str]:
     return [names[key] for key in keys if key in names]
 
 
-def paths_in_columns(languages: Sequence[Language]) -> list[Path]:
-    """Empty for a language that the table does not classify."""
-    levels = [
-        split_paths({x.id: x.columns[column].casefold() for x in languages})
-        for column in classifying_columns(languages)
-    ]
-    return [tuple(group for level in levels for group in level[x.id]) for x in languages]
+def column_paths(languages: Sequence[Language], columns: Sequence[str]) -> Paths:
+    levels = [_paths_in({x.id: x.columns[column] for x in languages}) for column in columns]
+    for at in range(len(levels) - 2, -1, -1):
+        _fill(levels[at], levels[at + 1], column_key(columns[at]) == _FAMILY)
+    joined = {x.id: [name for level in levels for name in level[x.id]] for x in languages}
+    return {id: tuple(name for name, _ in itertools.groupby(path)) for id, path in joined.items()}
 
 
 def informative(paths: Sequence[Path]) -> list[Path]:
@@ -39,3 +116,56 @@ def informative(paths: Sequence[Path]) -> list[Path]:
     rest = [path[shared:] for path in paths]
     tops = [path[0] for path in rest if path]
     return rest if 2 * len(tops) > len(paths) and len(set(tops)) < len(tops) else []
+
+
+def _paths_in(cells: Mapping[str, str]) -> Paths:
+    """Each name in its commonest spelling. Within a path, "West" becomes "West Germanic"."""
+    paths = split_paths(cells)
+    counts = Counter(name for path in paths.values() for name in path)
+    key_of = {name: loose(name) for name in counts}
+    usual = {key_of[name]: name for name in sorted(counts, key=lambda name: (counts[name], name))}
+    found = {}
+    for id, path in paths.items():
+        names, head = [], ""
+        for key in (key_of[name] for name in path if key_of[name] not in _UNKNOWN):
+            is_direction = head and _DIRECTION.fullmatch(key)
+            head = head if is_direction else usual[key]
+            names.append(f"{usual[key]} {head}" if is_direction else head)
+        found[id] = tuple(names)
+    return found
+
+
+def _fill(wide: Paths, narrow: Paths, is_family: bool) -> None:
+    """A blank takes the value of the languages in its narrower group, or the only family."""
+    values = defaultdict(set)
+    for id, path in wide.items():
+        if path:
+            values[narrow[id]].add(path)
+    only = set(filter(None, wide.values())) if is_family else set()
+    for id, path in wide.items():
+        if not path and narrow[id] and len(found := values.get(narrow[id], only)) == 1:
+            (wide[id],) = found
+
+
+def _table_paths(table: GroupTable, languages: Sequence[Language]) -> Paths:
+    """A language may have a row for each of its groups, or one with their path."""
+    if isinstance(table, Mapping):
+        rows = [("The groups", str(name), str(group)) for name, group in table.items()]
+    else:
+        read = read_typed(table, [_LANGUAGE, _GROUP], "Language and Group")
+        places = (f"{read.name}, line {line}" for line in read.lines)
+        rows = list(zip(places, read.required(*_LANGUAGE), read.optional(*_GROUP), strict=True))
+    finder, groups_of = Finder(languages, "language", "the wordlist"), defaultdict[str, list](list)
+    paths = _paths_in({str(number): row[2] for number, row in enumerate(rows)})
+    for (place, name, _), path in zip(rows, paths.values(), strict=True):
+        try:
+            groups_of[finder.one(name).id] += map(without_proto, path)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    sizes = Counter(name for names in groups_of.values() for name in set(names))
+    if not sizes:
+        raise InputError("The table of groups is empty. Add a row for each language and group.")
+    return {
+        x.id: tuple(sorted(dict.fromkeys(groups_of[x.id]), key=lambda name: -sizes[name]))
+        for x in languages
+    }

@@ -13,7 +13,7 @@ import numpy as np
 
 from cldfasr.trees.tree import Tree
 
-_SEPARATORS = ">;,/."
+_SEPARATORS = ";,/."
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,12 @@ class Family:
 def split_paths(cells: Mapping[str, str]) -> dict[str, list[str]]:
     """Cells such as "Indo-European,Germanic", split at the mark that most of them have.
 
-    A mark that under half of the filled cells have is part of a name.
+    A mark that under half of the filled cells have is part of a name, unless it is ";" or ">".
     """
+    cells = {id: cell.replace(">", ";") for id, cell in cells.items()}
     filled = [cell for cell in cells.values() if cell]
     counts = {mark: sum(mark in cell for cell in filled) for mark in _SEPARATORS}
-    mark = next((mark for mark in _SEPARATORS if 2 * counts[mark] >= len(filled)), "\0")
+    mark = next((mark for mark in _SEPARATORS if 2 * counts[mark] >= len(filled)), ";")
     return {
         id: [name.strip() for name in cell.split(mark) if name.strip()]
         for id, cell in cells.items()

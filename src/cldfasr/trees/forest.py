@@ -69,8 +69,7 @@ class Forest:
     @cached_property
     def tip_of_language(self) -> np.ndarray:
         """The node of the summary tree for each language."""
-        tip_of = dict(zip(self.summary.tip_labels, self.summary.tips, strict=True))
-        return np.array([tip_of[id] for id in self.languages])
+        return self.summary.tips_of(self.languages)
 
     @cached_property
     def support(self) -> np.ndarray | None:

@@ -43,6 +43,21 @@ class Tree:
         lengths = np.asarray(length, dtype=float)[order]
         return cls(position[parent[order]], lengths, [labels[v] for v in order], rooted, name)
 
+    @classmethod
+    def star(cls, labels: Sequence[str]) -> "Tree":
+        parent = [len(labels)] * len(labels) + [-1]
+        return cls.from_parents(parent, [np.nan] * len(parent), [*labels, ""], rooted=True)
+
+    @classmethod
+    def joined(cls, trees: Sequence["Tree"]) -> "Tree":
+        """Under a new root, with no lengths."""
+        *starts, root = np.cumsum([0, *map(len, trees)]).tolist()
+        parents = [np.append(t.parent[:-1] + at, root) for t, at in zip(trees, starts, strict=True)]
+        labels = [*(label for tree in trees for label in tree.labels), ""]
+        return cls.from_parents(
+            np.concatenate([*parents, [-1]]), [np.nan] * len(labels), labels, True
+        )
+
     def __len__(self) -> int:
         return len(self.parent)
 
@@ -105,6 +120,10 @@ class Tree:
         while (above != self.root).any():
             depth, above = depth + depth[above], above[above]
         return depth
+
+    def tips_of(self, labels: Sequence[str]) -> np.ndarray:
+        tip_of = dict(zip(self.tip_labels, self.tips.tolist(), strict=True))
+        return np.array([tip_of[label] for label in labels], dtype=np.int64)
 
     def members(self, node: int) -> list[str]:
         """The labels of the tips below a node."""

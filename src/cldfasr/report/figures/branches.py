@@ -62,4 +62,4 @@ class Branches:
 
     def _name(self, node: int) -> str:
         size = self.view.layout.size[node]
-        return short(self.view.clade_name(node)) + (f" ({size:,})" if size > 1 else "")
+        return short(self.view.nodes[node].short_name) + (f" ({size:,})" if size > 1 else "")

@@ -10,7 +10,7 @@ from cldfasr.reconstruction.history import History
 
 
 @dataclass(frozen=True)
-class Words:
+class WordsAtNodes:
     forms: Forms  # `language` is a node of the summary tree
     judgments: Judgments
     judgment_class: np.ndarray
@@ -25,10 +25,10 @@ class Words:
         return cogids
 
 
-def all_words(history: History) -> Words:
+def all_words(history: History) -> WordsAtNodes:
     forms, judgments, states = history.lexicon.forms, history.lexicon.judgments, history.states
     rows = np.flatnonzero(states.selected)
-    classes, (words, segments, reflexes) = states.of_class[rows], history.ancestral_forms(rows)
+    classes, (words, segments, reflexes) = states.of_class[rows], history.selected_words
     blank, no = text_array([""] * len(rows)), np.zeros(len(rows), dtype=bool)
     new_forms = Forms(
         id=_fresh_ids(forms.id, len(rows)),
@@ -53,9 +53,9 @@ def all_words(history: History) -> Words:
         method=text_array(["cldfasr"] * len(rows)),
         source=blank,
     )
-    on_tree = replace(forms, language=history.forest.tip_of_language[forms.language])
+    on_tree = replace(forms, language=history.tip_of_language[forms.language])
     in_class = np.concatenate([history.characters.judgment_class, classes])
-    return Words(
+    return WordsAtNodes(
         on_tree + new_forms, judgments + new_judgments, in_class, len(forms), rows, reflexes
     )
 
