@@ -1,7 +1,6 @@
 """The yardstick: score methods on every gold standard, with given trees and with none.
 
 python benchmarks/accuracy.py [METHOD ...]   F and calibration; by default frequency, ml and auto
-python benchmarks/accuracy.py parts          what each part of auto adds
 python benchmarks/accuracy.py constants      learn auto's constants, leaving out each family
 """
 
@@ -12,11 +11,11 @@ from measure import print_table
 from scipy import optimize
 from standards import REAL, SIMULATED
 
-from cldfasr.api.methods import run_method, scored
-from cldfasr.api.options import Options
-from cldfasr.reconstruction.auto import Auto, Parts
+from cldfasr.reconstruction.auto import Auto
 from cldfasr.reconstruction.competition import Signs, Weights, likely_classes
 from cldfasr.reconstruction.evaluation import score
+from cldfasr.reconstruction.history import run_method
+from cldfasr.reconstruction.methods import MethodSettings, find_method
 
 
 def calibration_error(pairs):
@@ -27,11 +26,9 @@ def calibration_error(pairs):
     return np.abs(np.bincount(bins, probabilities - truth)).sum() / len(bins)
 
 
-def predictions(standard, problem, history, node, truth):
-    states, concept = history.states, problem.characters.class_concept
-    rows = (states.node == node) & np.isin(
-        concept[states.of_class], standard.known_concepts(problem)
-    )
+def predictions(standard, data, history, node, truth):
+    states, concept = history.states, data.characters.class_concept
+    rows = (states.node == node) & np.isin(concept[states.of_class], standard.known_concepts(data))
     return states.score[rows], truth[states.of_class[rows]]
 
 
@@ -41,24 +38,24 @@ def compare(methods):
     pooled = {name: {run: [] for run in runs} for name in ("gold", "simulated roots", "all nodes")}
     for standard in REAL + SIMULATED:
         for run in runs:
-            problem = standard.problem(*run)
-            history = run_method(problem, run[0], Options())
-            table[standard.name].append(scored(problem, history, 0).f_score)
-            if not history.is_probability:
+            method = find_method(run[0])
+            data, gold = standard.prepared(method, run[1])
+            history = run_method(data, method, MethodSettings())
+            table[standard.name].append(gold.evaluation(history).f_score)
+            if not history.method.has_probabilities:
                 continue
-            found = predictions(standard, problem, history, problem.gold.node, problem.gold.classes)
+            found = predictions(standard, data, history, gold.node, gold.classes)
             pooled["gold" if standard in REAL else "simulated roots"][run].append(found)
             if standard in SIMULATED and run[1] == "given":
-                tree = problem.forest.summary
+                tree = data.forest.summary
                 for node in tree.inner:
-                    truth = standard.truth(problem, int(tree.labels[node][1:]))
+                    truth = standard.truth(data, int(tree.labels[node][1:]))
                     pooled["all nodes"][run].append(
-                        predictions(standard, problem, history, node, truth)
+                        predictions(standard, data, history, node, truth)
                     )
     for name, standards in [
         ("BCD, IELex and ABVD", REAL[:3]),
-        ("the first seven", REAL[:7]),
-        ("all eleven", REAL),
+        ("all real standards", REAL),
     ]:
         table[f"Mean of {name}"] = np.mean([table[s.name] for s in standards], axis=0)
     rows = [[name, *(f"{f:.3f}" for f in scores)] for name, scores in table.items()]
@@ -73,11 +70,11 @@ def compare(methods):
 class Case:
     """The signs that auto sees at a standard's ancestor, so that weights can be tried quickly."""
 
-    def __init__(self, standard, trees="given", parts=None):
-        self.standard, self.problem = standard, standard.problem("auto", trees)
-        problem, characters = self.problem, self.problem.characters
-        auto = Auto(problem.lexicon, characters, problem.forest, parts=parts)
-        row = np.searchsorted(problem.forest.summary.inner, problem.gold.node)
+    def __init__(self, standard):
+        data, gold = standard.prepared(find_method("auto"), "given")
+        self.standard, self.data, self.gold = standard, data, gold
+        auto, characters = Auto(data), data.characters
+        row = np.searchsorted(data.forest.summary.inner, gold.node)
         # One row a concept, padded with classes that cannot be present.
         place = np.arange(characters.class_count) - characters.class_start[characters.class_concept]
         self.cells = characters.class_concept, place
@@ -86,17 +83,17 @@ class Case:
         for concept in characters.coded_concepts:
             for padded, sign in zip(self.signs, auto.signs(concept), strict=True):
                 padded[concept, : characters.cells[concept].class_count] = sign[row]
-        self.is_known = np.isin(characters.class_concept, standard.known_concepts(problem))
+        self.is_known = np.isin(characters.class_concept, standard.known_concepts(data))
 
     def log_loss(self, weights):
         """For each gold class."""
-        chances, truth = weights.probabilities(self.signs)[self.cells], self.problem.gold.classes
+        chances, truth = weights.probabilities(self.signs)[self.cells], self.gold.classes
         right = np.where(truth, chances, 1 - chances)[self.is_known]
         return -np.log(right.clip(1e-6)).sum() / truth.sum()
 
     def f_score(self, weights):
         selected = np.flatnonzero(likely_classes(weights.probabilities(self.signs))[self.cells])
-        return score(selected, self.problem.gold.classes, self.problem.characters).f_score
+        return score(selected, self.gold.classes, self.data.characters).f_score
 
 
 def learned(cases):
@@ -119,36 +116,6 @@ def constants():
     print_table(["Family left out", *Weights._fields, "F of its standards"], rows)
 
 
-def parts():
-    def cases(**off):
-        return [
-            [Case(standard, trees, Parts(**off)) for standard in standards]
-            for standards, trees in [(REAL, "given"), (REAL, "none"), (SIMULATED, "given")]
-        ]
-
-    whole, weights = cases(), Weights()
-    variants = {
-        "Nothing": (whole, weights),
-        "Rates by concept": (cases(by_concept=False), weights),
-        "The paper's model": (cases(papers_model=False), weights),
-        "Loan flags": (cases(loans=False), weights),
-        "Compounds": (cases(compounds=False), weights),
-        "Uncertain root": (cases(uncertain_root=False), weights),
-        "Signs of age": (whole, weights._replace(diversity=0, lateness=0.01)),
-        "Competition": (whole, weights._replace(evidence=1, synonymy=1)),
-    }
-    rows = [
-        [name]
-        + [
-            f"{np.mean([c.f_score(used) for c in group]):.3f} "
-            f"({np.mean([c.log_loss(used) for c in group]):.2f})"
-            for group in groups
-        ]
-        for name, (groups, used) in variants.items()
-    ]
-    print_table(["Left out: mean F (log loss)", "Real, trees", "Real, no tree", "Simulated"], rows)
-
-
 if __name__ == "__main__":
-    task = {"parts": parts, "constants": constants}.get("".join(sys.argv[1:]))
-    task() if task else compare(sys.argv[1:] or ["frequency", "ml", "auto"])
+    words = sys.argv[1:]
+    constants() if words == ["constants"] else compare(words or ["frequency", "ml", "auto"])

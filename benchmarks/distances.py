@@ -18,10 +18,9 @@ import cldfasr
 from cldfasr._util.parallel import worker_count
 from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.alignment.pmi import published
-from cldfasr.api.options import ListOptions
-from cldfasr.distances.lists import chosen_lists
+from cldfasr.distances.lists import ListRules
 from cldfasr.lexicon.load import load_lexicon
-from cldfasr.lexicon.selection import proto_languages
+from cldfasr.lexicon.selection import Selection, proto_languages
 from cldfasr.phylogeny.joining import join
 
 ASJP = DATA / "asjp" / "cldf"
@@ -120,7 +119,7 @@ def correlation(scores, lists):
 def world(folder):
     """The matrix is timed with the trained scores, so that it also gives their tree."""
     lexicon = load_lexicon(ASJP)
-    lists = chosen_lists(lexicon, ListOptions(keep_proto=True)).sounds
+    lists = ListRules().lists(load_lexicon(lexicon), Selection(keep_proto=True)).sounds
     peer = rapidfuzz_time(lists)
     whole, memory = run_process(
         [*CLDFBENCH, "asr.tree", ASJP, "--method", "paper", "--output", folder / "world"]
@@ -154,7 +153,7 @@ def long_lists(path, languages=100, concepts=1000):
 
 
 def in_ipa(source, wordlist, folder):
-    lists = chosen_lists(source, ListOptions()).sounds
+    lists = ListRules().lists(load_lexicon(source), Selection()).sounds
     size, peer = "{:,} languages by {:,} concepts".format(*lists.shape), lingpy_time(lists)
     repeats = 3 if len(lists) < 50 else 1
     cldfasr.infer_tree(source, languages=load_lexicon(source).language_ids[:2])

@@ -7,6 +7,9 @@ import sys
 import time
 from pathlib import Path
 
+# The benchmarks look inside a run with the helpers of the tests.
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
 DATA = Path(os.environ.get("CLDFASR_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CLDFBENCH = [sys.executable, "-m", "cldfbench"]
 

@@ -13,11 +13,9 @@ from io import StringIO
 from pathlib import Path
 
 from measure import CLDFBENCH, DATA, print_table, run_process
+from phybo_files import plain_phybo, write_for_phybo
 
 import cldfasr
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from phybo_files import plain_phybo, write_for_phybo
 
 GOLD = {"bcd": "OldChinese", "ielex": "Proto-Indo-European", "abvd": "280"}
 STEP = {"bcd": 1, "ielex": 1 if "--full" in sys.argv else 10}
@@ -44,15 +42,15 @@ def mln(name, **options):
     return result
 
 
-def subclass(problem, folder):
-    phybo = cldfasr.PhyBo(*write_for_phybo(problem, folder))
+def subclass(history, folder):
+    phybo = cldfasr.PhyBo(*write_for_phybo(history, folder))
     phybo.analyze(full_analysis=False)
     phybo.get_MLN(phybo.best_model)
 
 
-def phybo_time(name, problem, folder):
-    concepts = [concept.id for concept in problem.lexicon.concepts][:: STEP[name]]
-    part = mln(name, concepts=concepts).problem
+def phybo_time(name, history, folder):
+    concepts = [concept.id for concept in history.lexicon.concepts][:: STEP[name]]
+    part = mln(name, concepts=concepts).history
     with redirect_stderr(StringIO()):
         return STEP[name] * cpu_time(plain_phybo, part, folder)
 
@@ -67,8 +65,8 @@ def row(name, folder):
     times = [ours, command, None]
     theirs = None
     if name in STEP:
-        times[2] = cpu_time(subclass, result.problem, folder)
-        theirs = phybo_time(name, result.problem, folder)
+        times[2] = cpu_time(subclass, result.history, folder)
+        theirs = phybo_time(name, result.history, folder)
 
     def beside(seconds):
         return f"{seconds:.2f} s" + (f" ({theirs / seconds:.0f}x)" if theirs else "")

@@ -4,15 +4,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from measure import CLDFBENCH, DATA, best_time, print_table, run_process
+from steps import on_trees
 
-from cldfasr.api.options import Options
-from cldfasr.api.problem import prepare
-from cldfasr.reconstruction import parsimony, sankoff
-from cldfasr.reconstruction.ml import likelihood_scorer
+from cldfasr.reconstruction import ml, parsimony, sankoff
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.newick import format_newick
 
@@ -44,8 +43,8 @@ print(time.perf_counter() - start)
 """
 
 
-def phangorn_times(problem, folder):
-    characters, forest = problem.characters, problem.forest
+def phangorn_times(data, folder):
+    characters, forest = data.characters, data.forest
     table = np.column_stack([characters.languages, characters.binary_matrix()])
     np.savetxt(folder / "matrix.txt", table, fmt="%s")
     pairs = zip(forest.sample, forest.placed, strict=True)
@@ -57,10 +56,11 @@ def phangorn_times(problem, folder):
     return map(float, done.stdout.split())
 
 
-def kernel_times(problem):
+def kernel_times(data):
     """On one tree and one thread."""
-    characters = problem.characters
-    forest = Forest.of(problem.forest.sample[0], characters.languages)
+    characters = data.characters
+    tree = data.forest.sample[0]
+    data = replace(data, forest=(forest := Forest(tree, [tree], characters.languages)))
 
     def all_nodes(scorer):
         return [scorer.scores(concept).shape for concept in characters.coded_concepts]
@@ -70,9 +70,9 @@ def kernel_times(problem):
             parsimony.binary_upward(*forest.placed[0][:2], *cells, 2.0, 1.0)
 
     return [
-        best_time(lambda: all_nodes(likelihood_scorer(characters, forest, workers=1))),
+        best_time(lambda: all_nodes(ml.binary(data, workers=1))),
         best_time(score, 10),
-        best_time(lambda: all_nodes(sankoff.binary_scorer(characters, forest, 2, 1)), 10),
+        best_time(lambda: all_nodes(sankoff.binary(data, 2, 1)), 10),
     ]
 
 
@@ -85,12 +85,12 @@ def main(folder):
         trees = ["--tree", DATA / name / "sample.nwk", "--output", folder / name]
         return [*CLDFBENCH, "asr.reconstruct", DATA / name, *trees, *options]
 
-    problem = prepare(DATA / "abvd", DATA / "abvd/sample.nwk", Options())
-    fitting, marginals, each_tree, score, states = phangorn_times(problem, folder)
-    likelihood, our_score, our_states = kernel_times(problem)
-    run_process([*CLDFBENCH, "asr.reconstruct", "--example", "--output", folder / "warm"])
+    data = on_trees(DATA / "abvd", DATA / "abvd/sample.nwk")
+    fitting, marginals, each_tree, score, states = phangorn_times(data, folder)
+    likelihood, our_score, our_states = kernel_times(data)
+    run_process(command("abvd", "--max-trees", 2))  # compiles
     whole, memory = run_process(command("abvd", "--method", "ml"), repeats=2)
-    default, default_memory = run_process(command("abvd"))
+    default, default_memory = run_process(command("abvd"), repeats=3)
     small = command("bcd", "--method", "ml")
     run_process(command("bcd"))  # compiles
     small_default = run_process(command("bcd"), 3)[0]
@@ -101,18 +101,18 @@ def main(folder):
         row("ABVD, one tree: Sankoff score", our_score, "phangorn", score),
         row("ABVD, one tree: Sankoff, all nodes", our_states, "phangorn", states),
         row(
-            f"ABVD, 100 trees: command ({memory:.0f} MB)",
+            f"ABVD, 100 trees: command, `ml` ({memory:.0f} MB)",
             whole,
             "phangorn",
             fitting + 100 * each_tree,
         ),
-        row("BCD, 100 trees: command", warm, "`cldfbench -h`", idle),
+        row("BCD, 100 trees: command, `ml`", warm, "`cldfbench -h`", idle),
         row("BCD, 100 trees: command, `auto`", small_default, "`cldfbench -h`", idle),
         row(
             f"ABVD, 100 trees: command, `auto` ({default_memory:.0f} MB)",
             default,
-            "our `ml`",
-            whole,
+            "phangorn",
+            fitting + 100 * each_tree,
         ),
     ]
     print_table(["Work", "cldfasr", "Peer", "Peer / cldfasr"], rows)

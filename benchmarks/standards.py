@@ -2,16 +2,16 @@
 
 import functools
 import tempfile
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from measure import DATA
 from simulation import History, Scenario
+from steps import with_gold
 
-from cldfasr.api.options import Options
-from cldfasr.api.problem import Gold, prepare
 from cldfasr.lexicon.load import load_lexicon
+from cldfasr.reconstruction.gold import Gold
 
 GLOTTOLOG = DATA / "glottolog/classification.nex"
 
@@ -30,19 +30,21 @@ class Standard:
     options: dict = field(default_factory=dict)
     weight: float = 1.0  # in learning constants: standards that share their daughters count less
 
-    def problem(self, method, trees):
+    def prepared(self, method, trees):
         """`trees` is "given" or "none". With none, only the ancestor's descendants are used."""
         lexicon, folder = _lexicon(self.folder), DATA / self.folder
-        tree, options = GLOTTOLOG, dict(self.options)
+        tree, options = GLOTTOLOG, {"gold": self.gold, **self.options}
         if (folder / "sample.nwk").exists():
             tree, options["sample"] = folder / "summary.nwk", folder / "sample.nwk"
         if trees == "given":
-            return prepare(lexicon, tree, Options(gold=self.gold, **options), method)
-        given = prepare(lexicon, tree, Options(gold=self.gold, max_trees=1, **options))
-        members = given.forest.summary.members(given.gold.node)
-        return prepare(lexicon, None, Options(gold=self.gold, languages=members), method)
+            return with_gold(lexicon, tree, **options)
+        data, gold = with_gold(lexicon, tree, max_trees=1, **options)
+        members = data.forest.summary.members(gold.node)
+        return with_gold(
+            lexicon, None, method.follows_groups, "root", gold=self.gold, languages=members
+        )
 
-    def known_concepts(self, problem):
+    def known_concepts(self, data):
         """Those for which the gold language has a coded word, even one that no daughter keeps."""
         lexicon = _lexicon(self.folder)
         gold = lexicon.with_languages([self.gold])
@@ -52,6 +54,11 @@ class Standard:
 def _ancient(language, descendants):
     name, options = language.replace("_", " "), {"clade": descendants}
     return Standard(name, "Indo-European", "ielex", language, options, weight=0.3)
+
+
+def _in_iecor(name, id, group):
+    folder, options = "lexibank/iecor", {"node": group}
+    return Standard(f"{name} (IE-CoR)", "Indo-European", folder, id, options, weight=0.3)
 
 
 _BY_GLOTTOCODE = {"classification": GLOTTOLOG}
@@ -67,6 +74,9 @@ REAL = [
     _ancient("Vedic_Sanskrit", "Kashmiri,Hindi,Singhalese,Gypsy_Gk"),
     _ancient("Old_Norse", "Icelandic_ST,Swedish_Vl,Danish"),
     _ancient("Old_Church_Slavonic", "Russian,Bulgarian,Czech"),
+    _in_iecor("Latin", "112", "Roman"),
+    _in_iecor("Old Icelandic", "302", "North Germanic"),
+    _in_iecor("Vedic", "105", "Indic"),
 ]
 
 
@@ -86,22 +96,20 @@ class Simulated:
             self.history.write(Path(folder) / "words.csv")
             return load_lexicon(Path(folder) / "words.csv")
 
-    def problem(self, method, trees):
+    def prepared(self, method, trees):
         tree = self.history.tree() if trees == "given" else None
-        problem = prepare(self.lexicon, tree, Options(), method)
-        return replace(
-            problem, gold=Gold("N0", problem.forest.summary.root, self.truth(problem, 0))
-        )
+        data, _ = with_gold(self.lexicon, tree, method.follows_groups)
+        return data, Gold("N0", data.forest.summary.root, self.truth(data, 0))
 
-    def truth(self, problem, node):
-        characters, words = problem.characters, self.history.lexicons[node]
-        concepts = [int(problem.lexicon.concepts[c].id) for c in characters.class_concept]
+    def truth(self, data, node):
+        characters, words = data.characters, self.history.lexicons[node]
+        concepts = [int(data.lexicon.concepts[c].id) for c in characters.class_concept]
         return np.array(
             [name in words[c] for c, name in zip(concepts, characters.class_set, strict=True)]
         )
 
-    def known_concepts(self, problem):
-        return np.arange(problem.characters.concept_count)
+    def known_concepts(self, data):
+        return np.arange(data.characters.concept_count)
 
 
 SIMULATED = [

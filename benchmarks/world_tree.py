@@ -11,15 +11,15 @@ import numpy as np
 from measure import CLDFBENCH, DATA, print_table, run_process
 
 import cldfasr
-from cldfasr.alignment.pmi import published
-from cldfasr.api.options import TreeOptions
 from cldfasr.distances.additive import additive, bigram_term
 from cldfasr.distances.bigram import bigram
-from cldfasr.distances.lists import chosen_lists
+from cldfasr.distances.lists import ListRules
 from cldfasr.distances.measures import measured
 from cldfasr.distances.pairs import Pairs
+from cldfasr.lexicon.load import load_lexicon
+from cldfasr.lexicon.selection import Selection
 from cldfasr.phylogeny.averaging import average_tree
-from cldfasr.phylogeny.from_distances import Builder
+from cldfasr.phylogeny.from_distances import averaged, merged
 from cldfasr.phylogeny.joining import join
 from cldfasr.trees.families import family_scores, split_paths, tree_of_paths
 from cldfasr.trees.quartets import quartet_distance
@@ -36,17 +36,17 @@ SMALL = {
 
 
 def world_trees(lists):
-    options, ids, nobody = TreeOptions(), lists.lexicon.language_ids, np.array([], dtype=int)
-    found = measured(lists, "pmi", published(), np.arange(len(ids)), None, resampling=True)
-    yield "`paper`", Builder(lists, found, "paper", nobody, options).tree()
+    ids = lists.lexicon.language_ids
+    found, order = measured(lists, "pmi", will_reweight=True), np.argsort(ids)
+    yield "`paper`", merged(found, order).tree(None)
     values = found.evidence.similarities(np.ones(len(lists.lexicon.concepts)))
     bigrams = bigram_term(bigram(Pairs(lists.sounds, lists.sounds)))
     for name, similarities in [("Logarithms", values), ("With bigrams", values + bigrams)]:
         distances, variances = additive(similarities)
         yield name, join(distances, ids, "mvr", variances)
-    builder = Builder(lists, found, "auto", nobody, options)
+    joining = averaged(found, order)
     for seed, name in enumerate(["Averaged: `auto`", "The same with other random weights"]):
-        yield name, average_tree(builder.averaged.varied_trees(None, seed), builder.labels)
+        yield name, average_tree(joining.varied_trees(None, seed), joining.labels)
 
 
 def classifications(languages):
@@ -106,7 +106,7 @@ def main():
     if "--time" in sys.argv:
         return print_table(["Method", "Time", "Memory"], map(time_row, ("paper", "auto")))
     print_table(["GQD to Glottolog", *SMALL], map(small_row, ("paper", "auto")))
-    lists = chosen_lists(ASJP, TreeOptions())
+    lists = ListRules().lists(load_lexicon(ASJP), Selection())
     expected = classifications(lists.lexicon.languages)
     halves = zip(["Tuning half", "Other half"], expected[1:], strict=False)
     rows = (sample_row(name, lists.lexicon, half) for name, half in halves)

@@ -1,4 +1,4 @@
-"""A problem as the files that LingPy's PhyBo reads, and plain PhyBo's analysis of them."""
+"""A reconstruction as the files that LingPy's PhyBo reads, and plain PhyBo's analysis of them."""
 
 import numpy as np
 
@@ -10,10 +10,10 @@ def node_names(tree):
     return [f"n{node}" for node in range(tree.root)] + ["root"]
 
 
-def write_for_phybo(problem, folder):
+def write_for_phybo(history, folder):
     """Class k has the cognate ID k + 1."""
-    characters, tree = problem.characters, problem.forest.summary
-    tips = problem.forest.tip_of_language[characters.pair_language]
+    characters, tree = history.characters, history.tree
+    tips = history.tip_of_language[characters.pair_language]
     rows = [
         f"{row}\tn{tip}\tc{characters.class_concept[k]}\tword\t{k + 1}\n"
         for row, (tip, k) in enumerate(zip(tips, characters.pair_class, strict=True), start=1)
@@ -24,12 +24,12 @@ def write_for_phybo(problem, folder):
     return str(folder / "words.qlc"), str(folder / "tree.tre")
 
 
-def plain_phybo(problem, folder):
+def plain_phybo(history, folder):
     """The five scenarios, the choice among them, and the network."""
     with silenced():
         from lingpy.compare.phylogeny import PhyBo
 
-        phybo = PhyBo(*write_for_phybo(problem, folder))
+        phybo = PhyBo(*write_for_phybo(history, folder))
         phybo.analyze(full_analysis=False)
         phybo.get_MLN(phybo.best_model)
     return phybo

@@ -15,7 +15,7 @@ from cldfasr import EXAMPLE, Distances, InputError, PMIScores, compute_distances
 from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.distances.methods import MEASURES
 from cldfasr.lexicon.asjp import FORTY
-from cldfasr.results import matrices
+from cldfasr.results import matrix_tables as matrices
 
 
 @pytest.fixture

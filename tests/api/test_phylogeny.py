@@ -135,7 +135,7 @@ def test_a_real_run_gives_dated_trees_that_reconstruct_takes(dated):
         age = tree.depths().max() - tree.depths()
         assert IBERIAN in clades(tree) and 899 < age[tree.ancestor_of(IBERIAN)] < 1201
         assert 1999 < age[tree.ancestor_of(["Latin"])] < 2101
-    assert len(cldfasr.reconstruct(cldfasr.EXAMPLE, folder).history.forest.sample) == 100
+    assert cldfasr.reconstruct(cldfasr.EXAMPLE, folder).history.tree_count == 100
     assert json.loads(result.metadata.read_text())["prov:wasGeneratedBy"][0]["converged"] is False
 
 

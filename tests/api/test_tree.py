@@ -129,9 +129,7 @@ def test_the_result_is_valid_and_serves_reconstruction(tmp_path):
     rows = read_csv(tmp_path / "out" / "languages.csv")
     assert all(bool(row["Support"]) == (row["Is_Reconstructed"] == "true") for row in rows)
     for given in (tree, tmp_path / "out" / "tree.nwk", tmp_path / "out"):
-        assert clades(cldfasr.reconstruct(source, given).history.forest.summary) == clades(
-            tree.tree
-        )
+        assert clades(cldfasr.reconstruct(source, given).history.tree) == clades(tree.tree)
 
 
 def test_comparison_with_another_tree(words):

@@ -3,10 +3,9 @@ import pycldf
 import pytest
 from builders import read_csv
 from sound_lists import write_words
+from steps import coded
 
 from cldfasr import EXAMPLE, InputError, reconstruct
-from cldfasr.api.evidence import gather
-from cldfasr.api.options import Options
 from cldfasr.distances.detection import DETECTION_METHOD, with_detected_cognates
 from cldfasr.lexicon.load import load_lexicon
 
@@ -38,7 +37,7 @@ def test_a_wordlist_without_judgments_is_reconstructed_and_marked(tmp_path):
 
 def test_the_order_of_rows_changes_nothing(tmp_path):
     paths = write_words(tmp_path / "a.tsv", ROWS), write_words(tmp_path / "b.tsv", ROWS[::-1])
-    one, other = (sets_in(gather(path, Options()).lexicon) for path in paths)
+    one, other = (sets_in(coded(path).lexicon) for path in paths)
     assert one == other
 
 
@@ -49,20 +48,20 @@ def test_the_order_of_rows_changes_nothing(tmp_path):
 def test_languages_that_are_not_used_do_not_bridge_clusters(tmp_path, name, options):
     rows = [("A", "c", "manu"), ("B", "c", "kano"), (name, "c", "mano")]
     path = write_words(tmp_path / "words.tsv", rows)
-    bridged = gather(path, Options(keep_proto=True)).lexicon
+    bridged = coded(path, keep_proto=True).lexicon
     assert len(set(bridged.judgments.cognateset)) == 1
-    assert len(set(gather(path, Options(**options)).lexicon.judgments.cognateset)) == 2
+    assert len(set(coded(path, **options).lexicon.judgments.cognateset)) == 2
 
 
 def test_gold_words_join_the_finished_clusters(tmp_path):
     gold = [("G", "hand", "roka"), ("G", "fish", "nunu"), ("G", "moon", "luna")]
-    evidence = gather(write_words(tmp_path / "words.tsv", ROWS + gold), Options(gold="G"))
+    evidence = coded(write_words(tmp_path / "words.tsv", ROWS + gold), gold="G")
     expected = {("G", "roka", "hand-2"), ("G", "nunu", "fish-0"), ("G", "luna", "moon-0")}
-    assert sets_in(evidence.gold) == expected
+    assert sets_in(evidence.lexicon.with_languages(["G"])) == expected
 
 
 def test_detection_can_be_forced():
-    own, forced = (gather(EXAMPLE, Options(detect_cognates=flag)) for flag in (False, True))
+    own, forced = (coded(EXAMPLE, detect_cognates=flag) for flag in (False, True))
     assert DETECTION_METHOD not in own.lexicon.judgments.method
     assert set(forced.lexicon.judgments.method) == {DETECTION_METHOD}
     assert reconstruct(EXAMPLE, gold="Latin", detect_cognates=True).evaluation.f_score > 0.7

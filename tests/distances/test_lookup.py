@@ -123,7 +123,7 @@ def test_bad_groups(d, tmp_path, row, message):
 
 
 def test_a_tree_with_a_binary_matrix(command, tmp_path, monkeypatch, d):
-    monkeypatch.setattr("cldfasr.results.matrices.MAX_CSV_PAIRS", 1)
+    monkeypatch.setattr("cldfasr.results.matrix_tables.MAX_CSV_PAIRS", 1)
     cldfasr.infer_tree(d, "nj").to_cldf(tmp_path / "tree")
     assert (tmp_path / "tree" / "distances.npy").exists()
     assert command("asr.lookup", tmp_path / "tree", "por")[1] == f"{d.nearest('por')}\n"

@@ -38,7 +38,7 @@ def test_a_tree_and_its_distances_open(stored, tmp_path):
     for row in read_csv(folder / "distances.csv"):
         assert distances[row["Language_A_ID"], row["Language_B_ID"]] == float(row["Distance"])
     assert len(cldfasr.infer_tree(folder).languages) == 5
-    assert len(cldfasr.reconstruct(cldfasr.EXAMPLE, folder).history.forest.sample) == 2
+    assert cldfasr.reconstruct(cldfasr.EXAMPLE, folder).history.tree_count == 2
     assert cldfasr.write_report(folder, tmp_path / "report.html").stat().st_size
 
 

@@ -101,8 +101,8 @@ def test_a_zipped_table(dataset):
 
 def test_loans_and_doubts_can_be_dropped(dataset):
     lexicon = load_lexicon(dataset)
-    assert judgments(Selection(loans=False).of_words(lexicon)) == EXPECTED[1:]
-    assert judgments(Selection(doubtful=False).of_words(lexicon)) == EXPECTED[:2]
+    assert judgments(Selection(loans=False).of(lexicon).lexicon) == EXPECTED[1:]
+    assert judgments(Selection(doubtful=False).of(lexicon).lexicon) == EXPECTED[:2]
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ from builders import evolved_lexicon, lexicon_of, random_lexicon, random_tree, s
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special, stats
+from steps import on_trees
 
-from cldfasr.api.options import Options
-from cldfasr.api.problem import prepare
 from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.models import BinaryModel, MultistateModel, gamma_rates
 from cldfasr.phylogeny.lengths import with_fitted_lengths
@@ -145,7 +144,7 @@ show <- function(values) cat(sprintf("%.12g", values), "\\n")
 
 @pytest.fixture
 def bcd(data, tmp_path):
-    problem = prepare(data / "bcd", data / "bcd/summary.nwk", Options(gold="OldChinese"))
+    problem = on_trees(data / "bcd", data / "bcd/summary.nwk", gold="OldChinese")
     characters, tree = problem.characters, problem.forest.summary
     labels = [label or f"n{node}" for node, label in enumerate(tree.labels)]
     scaled = tree.with_lengths(problem.forest.placed[0].length)

@@ -127,13 +127,13 @@ def test_the_datasets_classification_shapes_the_inferred_tree(tmp_path):
     groups = ["north", "north", "south", "", "south", "south", "north"]
     rows = [f"{a},c,w,1,{group}" for a, group in zip("ABCDEFG", groups, strict=True)]
     path = wordlist(tmp_path, rows, "Language,Concept,Form,Cognacy,Subfamily")
-    tree = reconstruct(path).history.forest.summary
+    tree = reconstruct(path).history.tree
     assert {frozenset(tree.members(v)) for v in tree.children[-1]} == {
         frozenset("ABG"),
         frozenset("CDEF"),
     }
     free = reconstruct(path, infer_tree=True)
-    assert frozenset("EFG") in clades(free.history.forest.summary)
+    assert frozenset("EFG") in clades(free.history.tree)
     assert free.ancestor("E,F").support > 0.5
 
 

@@ -69,7 +69,7 @@ def test_an_inner_node_by_the_gold_languages_glottocode(data):
         gold="Proto-Oceanic (Blust)",
         classification=data / "glottolog/classification.nex",
     )
-    members = result.members(result.history.nodes[result.problem.gold.node].id)
+    members = result.members(result.history.nodes[result.scores.node].id)
     names = {lang.name for lang in result.history.lexicon.languages if lang.id in members}
     assert {"Hawaiian", "Banoni"} <= names
     assert "Balinese" not in names

@@ -24,10 +24,10 @@ BORROWED = {
 }
 
 
-def scenarios(problem, weights):
+def scenarios(history, weights):
     """For each class, its gains (1) and losses (0) by the name of the node."""
-    characters, tree = problem.characters, problem.forest.summary
-    tip_of, names = problem.forest.tip_of_language, node_names(tree)
+    characters, tree = history.characters, history.tree
+    tip_of, names = history.tip_of_language, node_names(tree)
     has = mln.presences(tree, tip_of, mln.Attested.of(characters), weights)
     has[tip_of[characters.pair_language], characters.pair_class] = 1
     changed = has != np.vstack([has[tree.parent[:-1]], 0 * has[:1]])
@@ -40,7 +40,7 @@ def scenarios(problem, weights):
 def assert_as_phybo(result, phybo):
     assert phybo.best_model == "w-{gain}-{loss}".format(**result.parameters)
     for gain, loss in mln.WEIGHTS:
-        ours = scenarios(result.problem, (gain, loss))
+        ours = scenarios(result.history, (gain, loss))
         for name, (events, _) in phybo.gls[f"w-{gain}-{loss}"].items():
             assert Counter(ours[int(name.split(":")[0]) - 1].values()) == Counter(
                 e for _, e in events
@@ -54,13 +54,13 @@ def test_gains_and_losses_are_as_many_as_lingpys(rng):
 
     tree = random_tree(rng, int(rng.integers(3, 16)), most_children=4)
     lexicon = random_lexicon(rng, tree.tip_labels, concepts=3, letters="abc"[: rng.integers(2, 4)])
-    problem = cldfasr.reconstruct(lexicon, format_newick(tree), "mln").problem
-    names = node_names(problem.forest.summary)
-    theirs = LoadTree(treestring=format_newick(problem.forest.summary, names))
-    taxa = [names[tip] for tip in problem.forest.tip_of_language]
+    history = cldfasr.reconstruct(lexicon, format_newick(tree), "mln").history
+    names = node_names(history.tree)
+    theirs = LoadTree(treestring=format_newick(history.tree, names))
+    taxa = [names[tip] for tip in history.tip_of_language]
     for weights in mln.WEIGHTS:
-        columns = problem.characters.binary_matrix().T.tolist()
-        for column, ours in zip(columns, scenarios(problem, weights), strict=True):
+        columns = history.characters.binary_matrix().T.tolist()
+        for column, ours in zip(columns, scenarios(history, weights), strict=True):
             if column.count(1) > 1:
                 events = get_gls(column, taxa, theirs, weights=weights)
                 assert Counter(ours.values()) == Counter(event for _, event in events)
@@ -76,7 +76,7 @@ def test_the_statistic_is_proportional_to_scipys(rng):
 def test_bcd_as_phybo(data, tmp_path):
     bcd = data / "bcd"
     result = cldfasr.reconstruct(bcd / "cldf", bcd / "summary.nwk", "mln", gold="OldChinese")
-    phybo = plain_phybo(result.problem, tmp_path)
+    phybo = plain_phybo(result.history, tmp_path)
     assert_as_phybo(result, phybo)
     assert phybo.best_model == "w-2-1"
     assert result.evaluation.f_score == pytest.approx(0.645, abs=0.001)
@@ -84,7 +84,7 @@ def test_bcd_as_phybo(data, tmp_path):
     name_of = dict(
         zip(
             (n.id for n in result.history.nodes),
-            node_names(result.problem.forest.summary),
+            node_names(result.history.tree),
             strict=True,
         )
     )
@@ -110,14 +110,14 @@ def test_the_subclass_gives_phybos_results_and_leaves_no_trace(tmp_path, capfd, 
     tree = random_tree(rng, 12, most_children=2)
     lexicon, _ = evolved_lexicon(rng, tree, concepts=40, rate=0.5)
     result = cldfasr.reconstruct(lexicon, format_newick(tree), "mln")
-    files = write_for_phybo(result.problem, tmp_path)
+    files = write_for_phybo(result.history, tmp_path)
     with caplog.at_level(logging.INFO):
         fast = cldfasr.PhyBo(*files)
         fast.analyze()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["tree.tre", "words.qlc"]
     assert (*capfd.readouterr(), caplog.text) == ("", "", "")
 
-    plain = plain_phybo(result.problem, tmp_path)
+    plain = plain_phybo(result.history, tmp_path)
     assert_as_phybo(result, plain)
     assert_as_phybo(result, fast)
     for model in plain.gls:

@@ -4,22 +4,22 @@ from brute_force import binary_tips, least_costs, multistate_tips
 from builders import lexicon_of, random_lexicon, random_tree, seeds
 from hypothesis import given
 from hypothesis import strategies as st
+from steps import on_trees
 
 from cldfasr import InputError, reconstruct
-from cldfasr.characters.matrix import Characters
 from cldfasr.reconstruction import parsimony, sankoff
-from cldfasr.trees.forest import Forest
+from cldfasr.trees.newick import format_newick
 
 
 def small_case(rng):
     tree = random_tree(rng, rng.integers(2, 8), most_children=4)
-    characters = Characters.of(random_lexicon(rng, tree.tip_labels, concepts=1))
-    return tree, characters, Forest.of(tree, characters.languages)
+    data = on_trees(random_lexicon(rng, tree.tip_labels, concepts=1), "[&R]" + format_newick(tree))
+    return data.forest.summary, data.characters, data
 
 
 @given(seeds)
 def test_binary_equals_brute_force(rng):
-    tree, characters, forest = small_case(rng)
+    tree, characters, data = small_case(rng)
     gain, loss = rng.uniform(0.1, 4, 2)
     matrix = np.array([[0, gain], [loss, 0]])
     costs = np.array(
@@ -28,20 +28,24 @@ def test_binary_equals_brute_force(rng):
             for k in range(characters.class_count)
         ]
     )
-    scores = sankoff.binary_scorer(characters, forest, gain, loss).scores(0)
+    scores = sankoff.binary(data, gain, loss).scores(0)
     assert scores == pytest.approx((costs[..., 0] - costs[..., 1]).T)
-    _, absent = parsimony.binary_upward(*forest.placed[0][:2], *characters.cells[0], gain, loss)
+    _, absent = parsimony.binary_upward(
+        *data.forest.placed[0][:2], *characters.cells[0], gain, loss
+    )
     assert absent == pytest.approx(costs[:, -1, 0])
 
 
 @given(seeds, st.booleans())
 def test_multistate_equals_brute_force(rng, is_weighted):
-    tree, characters, forest = small_case(rng)
+    tree, characters, data = small_case(rng)
     matrix = 1 - np.eye(characters.class_count)
     if is_weighted:
         matrix *= rng.uniform(0, 4, matrix.shape)
     costs = least_costs(tree, matrix, multistate_tips(characters, 0))
-    scorer = sankoff.multistate_scorer(characters, forest, {0: matrix} if is_weighted else {})
+    sets = characters.class_set
+    by_pair = {(sets[i], sets[j]): cost for (i, j), cost in np.ndenumerate(matrix)}
+    scorer = sankoff.multistate(data, by_pair if is_weighted else None)
     assert scorer.scores(0) == pytest.approx(costs.min() - costs)
 
 

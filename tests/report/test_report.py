@@ -7,11 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cldfasr
-from cldfasr.alignment.multiple import aligned_classes
-from cldfasr.api.report import history_view
 from cldfasr.report.layout import Layout
 from cldfasr.report.methods_text import methods_text
-from cldfasr.results.stored import Stored
 
 RUNS = [
     ["asr.reconstruct", "--example"],
@@ -95,17 +92,9 @@ def test_errors_and_baseline_agree_with_the_scores(tmp_path, node):
 
 def test_the_methods_paragraph_has_the_settings_and_their_references(tmp_path):
     result = cldfasr.reconstruct(cldfasr.EXAMPLE, method="sankoff", gain_cost=3.5, gold="Latin")
-    text, references = methods_text(history_view(Stored(result.to_cldf(tmp_path / "out"))))
+    text, references = methods_text(cldfasr.load(result.to_cldf(tmp_path / "out")).view)
     assert "gain cost = 3.5" in text and "binary characters" in text and "12 languages" in text
     assert [reference.split(",")[0] for reference in references] == ["Forkel", "Jäger", "Sankoff"]
-
-
-def test_reflexes_are_aligned():
-    rows = [(0, 1, "n o t e"), (0, 2, "n o k t e"), (0, 3, "n o k t e"), (1, 4, "a")]
-    assert aligned_classes(rows) == {
-        0: [(list("nokte"), [2, 3]), (list("no-te"), [1])],
-        1: [(["a"], [4])],
-    }
 
 
 @given(seeds, st.integers(2, 40), st.integers(3, 20))

@@ -50,10 +50,6 @@ class Forest:
     def of_summary(self) -> "Forest":
         return replace(self, sample=[self.summary])
 
-    @classmethod
-    def of(cls, tree: Tree, languages: Sequence[str]) -> "Forest":
-        return cls(tree, [tree], languages)
-
     @property
     def is_sample(self) -> bool:
         return self.sample[0] is not self.summary or len(self.sample) > 1

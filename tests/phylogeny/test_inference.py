@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 from builders import clades, evolved_lexicon, lexicon_of
+from steps import on_trees, with_gold
 
 from cldfasr import EXAMPLE, InputError
-from cldfasr.api.options import Options
-from cldfasr.api.problem import prepare
 from cldfasr.trees.newick import format_newick, parse_newick
 
 WORDS = lexicon_of(
@@ -18,12 +17,12 @@ WORDS = lexicon_of(
 
 
 def shaped(tree, source=WORDS, **options):
-    problem = prepare(source, tree, Options(**options))
-    topology = problem.forest.summary.with_lengths(problem.forest.summary.length * np.nan)
+    words = on_trees(source, tree, **options)
+    topology = words.forest.summary.with_lengths(words.forest.summary.length * np.nan)
     labels = [
         label * tip for label, tip in zip(topology.labels, topology.is_tip.tolist(), strict=True)
     ]
-    return format_newick(topology, labels), " ".join(problem.notes)
+    return format_newick(topology, labels), " ".join(words.notes)
 
 
 def test_what_is_left_out_is_said():
@@ -31,7 +30,7 @@ def test_what_is_left_out_is_said():
     assert tree == "((A,B),(C,D));"
     for words in ["keeps them): Proto-AB", "no coded form: Mute", "language (1): X", "tip (1): E"]:
         assert words in notes
-    assert "fitted by maximum likelihood" in notes
+    assert "fitted to the cognates" in notes
     assert "Proto-AB" not in shaped(None)[0]
     assert "Proto-AB" in shaped(None, keep_proto=True)[0]
 
@@ -55,7 +54,7 @@ def test_an_outgroup_roots_the_tree_and_goes():
     tree = "(A:1,B:1,(E:9,(C:1,(D:1,Far_Away:1):1):1):1);"
     assert shaped(tree, outgroup="far away")[0] == "((((A,B),E),C),D);"
     assert shaped(tree, outgroup="A")[0] == "(B,((C,D),E));"
-    with pytest.raises(InputError, match="not a tip"):
+    with pytest.raises(InputError, match="no language or group 'Z'"):
         shaped(tree, outgroup="Z")
 
 
@@ -69,9 +68,9 @@ def test_clades_and_chosen_languages():
 
 
 def test_inner_labels_that_are_languages():
-    problem = prepare(WORDS, "((A:1,B:1)Proto-AB:1,(C:1,D:1)E:1);", Options(gold="Proto-AB"))
-    tree = problem.forest.summary
-    assert tree.members(problem.gold.node) == ["A", "B"]
+    words, gold = with_gold(WORDS, "((A:1,B:1)Proto-AB:1,(C:1,D:1)E:1);", gold="Proto-AB")
+    tree = words.forest.summary
+    assert tree.members(gold.node) == ["A", "B"]
     assert tree.length[tree.labels.index("E")] == 0
 
 
@@ -83,14 +82,14 @@ def test_refusals(tmp_path):
         shaped(tmp_path / "two.nwk")
     with pytest.raises(InputError, match="no cognate judgments"):
         shaped(None, lexicon_of({"c": {"A": "", "B": ""}, "d": {"A": "x"}}), concepts="c")
-    with pytest.raises(InputError, match="two are needed"):
+    with pytest.raises(InputError, match="2 are needed"):
         shaped(None, languages="A")
 
 
 def test_the_inferred_tree_is_the_true_one():
     truth = parse_newick("(((a:1,b:1):2,(c:2,d:2):1):2,((e:1,f:1):3,g:4):1);")
     words, _ = evolved_lexicon(np.random.default_rng(0), truth, 600, rate=0.1)
-    assert clades(prepare(words, None, Options()).forest.summary) == clades(truth)
+    assert clades(on_trees(words, None).forest.summary) == clades(truth)
 
 
 def test_lists_without_a_common_concept_still_get_a_tree():
@@ -103,15 +102,15 @@ def test_glottolog(data):
     tree, notes = shaped(glottolog, EXAMPLE, gold="Latin")
     assert "(Galician,Portuguese)" in tree
     assert "fitted" in notes
-    wu = prepare(data / "bcd", glottolog, Options(clade="wuch1236")).forest.summary
+    wu = on_trees(data / "bcd", glottolog, clade="wuch1236").forest.summary
     assert wu.tip_labels == ["Ningbo", "Shanghai", "Shanghai_B", "Suzhou", "Wenzhou"]
 
 
 def test_a_phlorest_dataset(data):
-    options = Options(max_trees=3, gold="Proto-Indo-European")
-    problem = prepare(data / "ielex", data / "phlorest/bouckaert_et_al2012", options)
-    assert (len(problem.forest.sample), problem.unit) == (3, "years")
+    options = {"max_trees": 3, "gold": "Proto-Indo-European"}
+    words = on_trees(data / "ielex", data / "phlorest/bouckaert_et_al2012", **options)
+    assert (len(words.forest.sample), words.unit) == (3, "years")
     shared = parse_newick((data / "ielex/summary.nwk").read_text())
-    languages = problem.forest.languages
+    languages = words.forest.languages
     assert len(languages) == 99
-    assert clades(problem.forest.summary) == clades(shared.pruned(languages))
+    assert clades(words.forest.summary) == clades(shared.pruned(languages))
