@@ -1,14 +1,19 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= python3.11
 BIN := .venv/bin
 BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale accuracy
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-lowest lint benchmark
 
 demo: .venv/installed
 	$(BIN)/cldfbench asr.reconstruct --example --output build/demo
 
 test: .venv/installed
 	$(BIN)/pytest
+
+# With every dependency at its lower bound, on Python 3.11. TESTS can name some of the tests.
+test-lowest: build/lowest/installed
+	NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/numba build/lowest/bin/pytest $(TESTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -28,4 +33,10 @@ benchmark: build/benchmark/installed
 build/benchmark/installed: setup.cfg setup.py pyproject.toml
 	$(PYTHON) -m venv build/benchmark
 	build/benchmark/bin/pip install --quiet --editable '.[benchmark]'
+	touch $@
+
+build/lowest/installed: setup.cfg setup.py pyproject.toml
+	$(OLDEST_PYTHON) -m venv --clear build/lowest
+	sed -nE 's/^ +([a-z0-9-]+)(\[.*\])?>=/\1==/p' setup.cfg > build/lowest/constraints.txt
+	build/lowest/bin/pip install --quiet --constraint build/lowest/constraints.txt --editable '.[test]'
 	touch $@

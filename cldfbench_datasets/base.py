@@ -54,7 +54,7 @@ class StudyDataset(cldfbench.Dataset):
             raise InputError(f"{self.raw_dir} has no data. Run `cldfbench download {self.id}`.")
         selected = self.select()
         with replacing(self.cldf_dir) as staging:
-            write_dataset(staging, selected, self)
+            write_dataset(staging, selected, self, self.sources, self.gold)
 
     def ready(self) -> Path:
         """The CLDF folder, downloaded and made if it is not there yet."""

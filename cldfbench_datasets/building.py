@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import cldfbench
 
 from cldfasr._util.errors import InputError, some
 from cldfasr.io.origin import Origin
@@ -15,9 +16,7 @@ from cldfasr.lexicon.write import language_columns, write_attested
 from cldfasr.trees.files import TreeText
 from cldfasr.trees.newick import format_newick
 from cldfasr.trees.source import read_trees
-
-if TYPE_CHECKING:
-    from cldfbench_datasets.base import StudyDataset
+from cldfbench_datasets.sources import Source
 
 SAMPLE_STEP = 10  # Phlorest has 1,000 posterior trees, and the paper uses 100.
 
@@ -68,12 +67,18 @@ def published_trees(folder: Path, language_of: Mapping[str, str]) -> Trees:
     return Trees(newick(source.summary), sample, source.unit, source.origin)
 
 
-def write_dataset(folder: Path, selected: Selected, dataset: "StudyDataset") -> None:
+def write_dataset(
+    folder: Path,
+    selected: Selected,
+    dataset: cldfbench.Dataset,
+    sources: Mapping[str, Source],
+    gold: str,
+) -> None:
     writer, lexicon, trees = Writer(folder), selected.lexicon, selected.trees
     languages, ids = lexicon.languages, lexicon.language_ids
-    if dataset.gold:
+    if gold:
         languages = [
-            replace(x, columns={**x.columns, "Is_Gold": str(x.id == dataset.gold).lower()})
+            replace(x, columns={**x.columns, "Is_Gold": str(x.id == gold).lower()})
             for x in languages
         ]
     writer.table("languages.csv", language_columns(languages, ids), "LanguageTable")
@@ -83,9 +88,9 @@ def write_dataset(folder: Path, selected: Selected, dataset: "StudyDataset") -> 
         writer.trees(trees.summary, trees.sample, trees.unit)
         origins |= {"trees": trees.origin} if trees.origin else {}
     for name, origin in origins.items():
-        pinned = dataset.sources[name].provenance(dataset.raw_dir / name)
-        identifier = dataset.sources[name].repository
+        pinned = sources[name].provenance(dataset.raw_dir / name)
+        identifier = sources[name].repository
         origins[name] = replace(origin, name=identifier, properties={**origin.properties, **pinned})
     properties = {"rdf:ID": dataset.id, **dataset.metadata.common_props()}
-    run = {"command": "makecldf", "gold": dataset.gold or None}
+    run = {"command": "makecldf", "gold": gold or None}
     writer.finish("Wordlist", dataset.metadata.title, list(origins.values()), run, properties)

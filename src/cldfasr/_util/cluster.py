@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 
-import cldfasr
+from cldfasr._util.code_digest import CODE_DIGEST
 from cldfasr._util.errors import InputError
 
 WAIT_SECONDS = 30
@@ -49,7 +49,7 @@ class Cluster:
             # Data that is scattered dies with its worker. In the graph, it can be sent again.
             warnings.filterwarnings("ignore", "Sending large graph")
             work = self.client.submit(bytes, _packed(function, tasks), key=f"cldfasr-data-{name}")
-        fixed = (cldfasr.__version__, name, work)
+        fixed = (CODE_DIGEST, name, work)
         try:
             yield lambda number: self.client.submit(_run, *fixed, number, pure=False)
         except self._failures as error:
@@ -77,10 +77,10 @@ _unpacked: dict[str, tuple[Callable, Sequence]] = {}
 _unpacking = threading.Lock()
 
 
-def _run(version: str, name: str, work: bytes, number: int) -> Any:
+def _run(code: str, name: str, work: bytes, number: int) -> Any:
     """On a worker, which keeps the latest step unpacked."""
-    if version != cldfasr.__version__:
-        raise InputError(f"A worker has cldfasr {cldfasr.__version__}. Install {version} on all.")
+    if code != CODE_DIGEST:
+        raise InputError("A worker has another version of cldfasr. Install this one on all.")
     with _unpacking:
         if name not in _unpacked:
             _unpacked.clear()

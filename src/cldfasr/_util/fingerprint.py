@@ -10,14 +10,18 @@ import dataclasses
 import functools
 import hashlib
 import pickle
-from types import FunctionType, MethodType
+import sys
+import sysconfig
+from importlib.metadata import version
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-import cldfasr
+from cldfasr._util.code_digest import CODE_DIGEST
 
 _PLAIN = (str, int, float, bool, bytes, type(None))
+_INSTALLED = tuple(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib"))
 
 
 def fingerprint(step: object) -> str:
@@ -25,6 +29,7 @@ def fingerprint(step: object) -> str:
 
     def digest(thing: Any) -> bytes:
         if id(thing) not in seen:
+            seen[id(thing)] = thing, b""  # A function may call itself.
             content, parts = _taken_apart(thing)
             running = hashlib.sha256(type(thing).__qualname__.encode())
             for piece in [content, *map(digest, parts)]:
@@ -32,7 +37,12 @@ def fingerprint(step: object) -> str:
             seen[id(thing)] = thing, running.digest()
         return seen[id(thing)][1]
 
-    return digest((cldfasr.__version__, step)).hex()
+    return digest((CODE_DIGEST, _library_versions(), step)).hex()
+
+
+@functools.cache
+def _library_versions() -> list[str]:
+    return [sys.version, *map(version, ("numpy", "scipy", "numba", "lingpy"))]
 
 
 def _taken_apart(thing: Any) -> tuple[Any, list]:
@@ -47,10 +57,13 @@ def _taken_apart(thing: Any) -> tuple[Any, list]:
     if isinstance(thing, dict):
         return b"", [list(thing), list(thing.values())]
     if isinstance(thing, set | frozenset):
-        return b"", [sorted(thing)]
+        return b"", [sorted(thing, key=repr)]
     if isinstance(thing, FunctionType):
-        name = f"{thing.__module__}.{thing.__qualname__}:{thing.__code__.co_firstlineno}"
-        return name.encode(), [thing.__defaults__, *map(_held, thing.__closure__ or ())]
+        held = [thing.__defaults__, thing.__kwdefaults__, *map(_held, thing.__closure__ or ())]
+        name = f"{thing.__module__}.{thing.__qualname__}"
+        return name.encode(), [thing.__code__, *held, *_called(thing)]
+    if isinstance(thing, CodeType):
+        return thing.co_code, [thing.co_names, thing.co_consts]
     if isinstance(thing, MethodType):
         return b"", [thing.__func__, thing.__self__]
     if isinstance(thing, functools.partial):
@@ -62,6 +75,22 @@ def _taken_apart(thing: Any) -> tuple[Any, list]:
     if type(thing).__module__.startswith("cldfasr."):
         return b"", [vars(thing)]
     return pickle.dumps(thing), []
+
+
+def _called(function: FunctionType) -> list:
+    """The functions and constants that it names, unless a version or CODE_DIGEST covers them."""
+    is_ours = str(function.__module__).startswith("cldfasr.")
+    if is_ours or function.__code__.co_filename.startswith(_INSTALLED):
+        return []
+    names, scope = _names(function.__code__), function.__globals__
+    modules = [vars(scope[name]) for name in names if isinstance(scope.get(name), ModuleType)]
+    found = (place.get(name) for place in [scope, *modules] for name in names)
+    return [x for x in found if isinstance(getattr(x, "py_func", x), (FunctionType, *_PLAIN))]
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (x for x in code.co_consts if isinstance(x, CodeType))
+    return [*code.co_names, *(name for x in inner for name in _names(x))]
 
 
 def _held(cell: Any) -> object:

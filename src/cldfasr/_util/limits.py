@@ -1,6 +1,7 @@
 """Limits of size, set well above real use, and the check that the memory is there."""
 
 import contextlib
+import warnings
 from pathlib import Path
 
 import psutil
@@ -32,12 +33,20 @@ def require_memory(size: int, what: str) -> None:
 
 def free_memory() -> int:
     """What the machine, the process's own limit (`ulimit -v`) and a container still allow."""
-    process, room = (
-        psutil.Process(),
-        [psutil.virtual_memory().available + psutil.swap_memory().free],
-    )
+    process, room = psutil.Process(), [_free_on_machine()]
     if hasattr(psutil, "RLIMIT_AS") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) >= 0:
         room.append(limit - process.memory_info().vms)
     with contextlib.suppress(OSError, ValueError):
         room.append(int(_CONTAINER_LIMIT.read_text()) - process.memory_info().rss)
     return max(min(room), 0)
+
+
+def _free_on_machine() -> int:
+    memory = psutil.virtual_memory()
+    if not psutil.LINUX:
+        # macOS and Windows make swap space as they need it, so what is free now says little.
+        return memory.total
+    # In a sandbox, /proc may have no figures of swapping.
+    with contextlib.suppress(OSError, RuntimeError), warnings.catch_warnings(action="ignore"):
+        return memory.available + psutil.swap_memory().free
+    return memory.available

@@ -1,18 +1,21 @@
 """Import LingPy without its side effects on logging.
 
-Its first import logs thousands of lines, and the first use of its logger replaces the root
-logger's handlers and level. Import it from here: `from cldfasr._util.quiet_lingpy import lingpy`.
+Its first import logs thousands of lines, and the first use of its logger closes every handler in
+the process. Import it from here: `from cldfasr._util.quiet_lingpy import lingpy`.
 """
 
 import contextlib
+import importlib
+import importlib.util
 import logging
+import sys
 from collections.abc import Iterator
-from unittest import mock
+from typing import Any
 
 
 @contextlib.contextmanager
 def silenced() -> Iterator[None]:
-    """Drop LingPy's log lines, and keep it from configuring logging."""
+    """Drop LingPy's log lines."""
 
     def drop(record: logging.LogRecord) -> bool:
         return False
@@ -25,11 +28,17 @@ def silenced() -> Iterator[None]:
         logger.removeFilter(drop)
 
 
-# fileConfig closes every handler in the process, which cannot be undone afterwards.
-with silenced(), mock.patch("logging.config.fileConfig"):
-    import lingpy
-    import lingpy.log
+def _imported() -> Any:
+    """LingPy configures logging only if it has no logger. It gets one before its own code runs."""
+    spec: Any = importlib.util.find_spec("lingpy")
+    is_new = "lingpy" not in sys.modules
+    package = sys.modules.setdefault("lingpy", importlib.util.module_from_spec(spec))
+    log: Any = importlib.import_module("lingpy.log")
+    log._logger = logging.getLogger("lingpy")
+    if is_new:
+        with silenced():
+            spec.loader.exec_module(package)
+    return package
 
-    lingpy.log.get_logger()
 
-__all__ = ["lingpy", "silenced"]
+lingpy = _imported()

@@ -9,6 +9,7 @@ import numpy as np
 from cldfasr._util.errors import InputError
 from cldfasr.alignment.pmi import PMIParameters
 from cldfasr.io.files import write_whole
+from cldfasr.io.origin import without_paths
 from cldfasr.io.text import decode, read_bytes
 from cldfasr.sounds.transcription import SOUNDS
 
@@ -29,7 +30,7 @@ def as_json(parameters: PMIParameters) -> dict[str, object]:
 
 
 def check_replaceable(path: str | Path) -> None:
-    """Only an earlier file of parameters is ever replaced."""
+    """Only an earlier file of parameters is ever replaced, and it is kept if it was edited."""
     if Path(path).exists() and (
         Path(path).is_dir() or FORMAT.encode() not in read_bytes(path)[:99]
     ):
@@ -40,9 +41,9 @@ def write_parameters(
     path: str | Path, parameters: PMIParameters, about: Mapping[str, object]
 ) -> None:
     check_replaceable(path)
-    content = as_json(parameters)
+    content = as_json(parameters) | without_paths(about)
     del content["scores"]
-    head = [f"  {json.dumps(key)}: {json.dumps(x)},\n" for key, x in {**content, **about}.items()]
+    head = [f"  {json.dumps(key)}: {json.dumps(x)},\n" for key, x in content.items()]
     rows = [
         f'    "{sound}": [{", ".join(f"{score:10.6f}" for score in row)}]'
         for sound, row in zip(SOUNDS, parameters.matrix.tolist(), strict=True)

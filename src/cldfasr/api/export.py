@@ -62,6 +62,7 @@ def export(
         (staging / _FILES[format]).write_text(_text(matrix, concepts, format), encoding="ascii")
         formats.write_taxa(staging, characters.languages)
         formats.write_classes(staging, matrix, characters, concepts)
+        notes += formats.write_variants(staging, format, matrix, concepts, characters.languages)
         if forest:
             trees = nexus_trees(forest.sample, characters.languages)
             (staging / "trees.nex").write_text(trees, encoding="ascii")

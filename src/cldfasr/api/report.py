@@ -5,7 +5,7 @@ from pathlib import Path
 from cldfasr._util.errors import InputError
 from cldfasr._util.garbage import collected_rarely
 from cldfasr.io.files import write_whole
-from cldfasr.io.folder import MANIFEST
+from cldfasr.io.folder import write_into
 from cldfasr.io.text import read_bytes
 from cldfasr.io.writer import Writer
 from cldfasr.report.history_view import HistoryView
@@ -29,12 +29,10 @@ def write_report(
     path = Path(output or stored.folder / REPORT)
     if path.exists() and (path.is_dir() or SIGNATURE not in read_bytes(path)[:999]):
         raise InputError(f"{path} exists and is no report of cldfasr. Give another --output.")
-    write_whole(path, _page(stored, classification))
-    manifest = stored.folder / MANIFEST
-    if path.resolve() == (stored.folder / REPORT).resolve() and manifest.exists():
-        # Listed, it gives way to the next run's report.
-        names = {REPORT, *manifest.read_text(encoding="utf-8").splitlines()}
-        write_whole(manifest, "".join(f"{name}\n" for name in sorted(names)).encode())
+    if path.resolve() == (stored.folder / REPORT).resolve():
+        write_into(stored.folder, REPORT, _page(stored, classification))
+    else:
+        write_whole(path, _page(stored, classification))
     return path
 
 

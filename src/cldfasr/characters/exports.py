@@ -1,6 +1,7 @@
 """Cognate characters as the matrices that phylogenetic programs read.
 
-No text of the user's reaches these files but through `safe_names`.
+No text of the user's reaches these files but through `safe_names`. The NEXUS is written here,
+as commonnexus writes no datatype but `standard`.
 """
 
 import csv
@@ -8,7 +9,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,26 +19,30 @@ from cldfasr.characters.matrix import Characters
 SYMBOLS = (string.digits + string.ascii_uppercase)[:32]  # as many as IQ-TREE reads
 MISSING = "?"
 LONGEST_NAME = 60
+PHYLIP_NAME = 10  # characters: PHYLIP's own programs read what follows as data
 _RESERVED = re.compile(r"(?![a-z])|(all|begin|end|endblock|matrix|root|clade_\d+)$", re.IGNORECASE)
 
 
-def safe_names(names: Iterable[str], prefix: str = "L") -> list[str]:
+def safe_names(names: Iterable[str], prefix: str = "L", longest: int = LONGEST_NAME) -> list[str]:
     """ASCII words that are no numbers or keywords, and differ even without their case.
 
     >>> safe_names(["Võro", "voro", "280", "a; end;", "北京"])
     ['Voro', 'voro_2', 'L280', 'a_end', 'L']
+    >>> safe_names(["Old High German", "Old High Saxon", "Old High Sax"], longest=8)
+    ['Old_High', 'Old_Hi_2', 'Old_Hi_3']
     """
     taken, safe = set(), []
     for name in names:
         plain = "".join(
             c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
         )
-        stem = re.sub(r"[^A-Za-z0-9_]+", "_", plain).strip("_")[:LONGEST_NAME]
-        new = stem = prefix + stem if _RESERVED.match(stem) else stem
+        stem = re.sub(r"[^A-Za-z0-9_]+", "_", plain).strip("_")[:longest]
+        new = stem = (prefix + stem)[:longest] if _RESERVED.match(stem) else stem
         number = 1
         while new.lower() in taken or _RESERVED.match(new):
             number += 1
-            new = f"{stem}_x{number}" if stem.lower() == "clade" else f"{stem}_{number}"
+            suffix = f"_x{number}" if stem.lower().startswith("clade") else f"_{number}"
+            new = stem[: longest - len(suffix)] + suffix
         taken.add(new.lower())
         safe.append(new)
     return safe
@@ -50,6 +55,7 @@ class SymbolMatrix:
     column_concept: np.ndarray
     class_column: np.ndarray
     class_symbol: np.ndarray  # MISSING for a class that has none
+    is_binary: bool = False
 
     @classmethod
     def binary(cls, characters: Characters, ascertainment: bool = False) -> "SymbolMatrix":
@@ -64,7 +70,7 @@ class SymbolMatrix:
             columns = columns + np.searchsorted(starts, columns, side="right")
         cells = np.array(["0", "1", MISSING])[values]
         symbols = np.full(len(columns), "1")
-        return cls(safe_names(characters.languages), cells, concepts, columns, symbols)
+        return cls(safe_names(characters.languages), cells, concepts, columns, symbols, True)
 
     @classmethod
     def multistate(cls, characters: Characters, max_states: int = len(SYMBOLS)) -> "SymbolMatrix":
@@ -82,7 +88,7 @@ class SymbolMatrix:
 
     def rows(self, synonyms: str) -> list[str]:
         """Name and cells. `synonyms` formats a cell with several symbols."""
-        width = max(10, *map(len, self.taxa))
+        width = max(PHYLIP_NAME, *map(len, self.taxa))
         lines = []
         for taxon, row in zip(self.taxa, self.cells.tolist(), strict=True):
             text = "".join(row)
@@ -108,7 +114,11 @@ def data_block(matrix: SymbolMatrix, datatype: str = "") -> str:
     )
 
 
-def nexus(matrix: SymbolMatrix, concept_ids: Sequence[str]) -> str:
+def nexus(matrix: SymbolMatrix, concept_ids: Sequence[str], datatype: str = "") -> str:
+    """By default for MrBayes, which would take binary `standard` data for morphology."""
+    if matrix.is_binary:
+        # Without the symbols, BEAST would count four states.
+        datatype = datatype or 'restriction symbols="01"'
     concepts, starts, sizes = np.unique(
         matrix.column_concept, return_index=True, return_counts=True
     )
@@ -117,7 +127,7 @@ def nexus(matrix: SymbolMatrix, concept_ids: Sequence[str]) -> str:
         f"charset {name} = {start + 1}-{start + size};"
         for name, start, size in zip(names, starts, sizes, strict=True)
     )
-    return data_block(matrix) + _lines("begin sets;", *charsets, "end;")
+    return data_block(matrix, datatype) + _lines("begin sets;", *charsets, "end;")
 
 
 def phylip(matrix: SymbolMatrix) -> str:
@@ -130,10 +140,38 @@ def bayestraits(matrix: SymbolMatrix) -> str:
     return _lines(*("\t".join([taxon, *row]).replace(MISSING, "-") for taxon, row in rows))
 
 
-def write_taxa(folder: Path, languages: Sequence[str]) -> None:
-    """The language behind each name, in the form that `--map` takes."""
-    rows = zip(safe_names(languages), languages, strict=True)
-    _write_csv(folder / "taxa.csv", ["Taxon", "Language_ID"], rows)
+def write_variants(
+    folder: Path,
+    format: str,
+    matrix: SymbolMatrix,
+    concept_ids: Sequence[str],
+    languages: Sequence[str],
+) -> list[str]:
+    """Files for the programs that cannot read the format's main one. Returns notes on them."""
+    texts, notes = {}, []
+    if format == "nexus" and matrix.is_binary:
+        texts["matrix-beast.nex"] = nexus(matrix, concept_ids, "binary")
+        texts["matrix-standard.nex"] = nexus(matrix, concept_ids, 'standard symbols="01"')
+        notes.append(
+            "Give MrBayes matrix.nex, BEAST matrix-beast.nex, and IQ-TREE or another program "
+            "matrix-standard.nex."
+        )
+    if format == "phylip" and max(map(len, matrix.taxa)) > PHYLIP_NAME:
+        taxa = write_taxa(folder, languages, "taxa-strict.csv", PHYLIP_NAME)
+        texts["matrix-strict.phy"] = phylip(replace(matrix, taxa=taxa))
+        notes.append("PHYLIP itself needs matrix-strict.phy, whose names are in taxa-strict.csv.")
+    for file, text in texts.items():
+        (folder / file).write_text(text, encoding="ascii")
+    return notes
+
+
+def write_taxa(
+    folder: Path, languages: Sequence[str], file: str = "taxa.csv", longest: int = LONGEST_NAME
+) -> list[str]:
+    """The language behind each name, in the form that `--map` takes. Returns the names."""
+    names = safe_names(languages, longest=longest)
+    _write_csv(folder / file, ["Taxon", "Language_ID"], zip(names, languages, strict=True))
+    return names
 
 
 def write_classes(

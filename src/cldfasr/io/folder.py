@@ -1,11 +1,10 @@
 """Output folders appear whole or not at all, and never at the cost of other files."""
 
 import contextlib
-import ctypes
 import hashlib
 import os
+import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,100 +12,107 @@ from pathlib import Path
 from filelock import FileLock
 
 from cldfasr._util.errors import InputError
+from cldfasr.io.draft import Draft
+from cldfasr.io.files import replace_file, write_errors, write_whole
+from cldfasr.io.keeping import unused
+from cldfasr.io.manifest import MANIFEST, Manifest, file_digest
 
-# Lists what we wrote. Only those files are ever replaced.
-MANIFEST = ".cldfasr"
-_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+# What file managers, editors and version control leave in a folder that looks empty.
+_STRAY = re.compile(
+    r"\.DS_Store|\._.*|\.localized|Icon\r|(eh)?thumbs\.db|desktop\.ini|\.directory|\.gitkeep"
+    r"|\.ipynb_checkpoints|~\$.*|\.~lock\..*",
+    re.IGNORECASE,
+)
+
+_drafts: dict[Path, Draft] = {}  # those being written, by their folder
 
 
 def check_writable(folder: str | Path, inputs: Iterable[str] = ()) -> None:
     """Raise if `replacing` would refuse. Commands ask before they start long work."""
-    target = Path(folder).resolve()
-    if target.exists() and not target.is_dir():
-        raise InputError(f"{folder} is a file. Give a folder for the output.")
-    if target.exists() and any(target.iterdir()) and not (target / MANIFEST).exists():
+    target, names = Path(folder).resolve(), []
+    with write_errors(folder):
+        if target.is_file():
+            raise InputError(f"{folder} is a file. Give a folder for the output.")
+        with contextlib.suppress(FileNotFoundError):
+            names = os.listdir(target)
+        ours = Manifest.read(target)
+    if MANIFEST not in names and not all(map(_STRAY.fullmatch, names)):
         raise InputError(f"{folder} holds files that cldfasr did not write. Give another folder.")
     if Path.cwd().resolve().is_relative_to(target):
         raise InputError(f"The output cannot replace the current folder. Give one below {folder}.")
-    ours = _listed(target)
-    for file in inputs:
-        path = Path(file).resolve()
-        if path.is_relative_to(target) and path.relative_to(target).parts[0] in ours:
-            raise InputError(f"{folder} holds the input {file}. Give another folder.")
+    if not os.access(target, os.W_OK) and target.exists():
+        raise InputError(f"{folder} is read-only. Allow writing to it, or give another folder.")
+    _check_inputs(folder, inputs, ours)
 
 
 @contextlib.contextmanager
 def replacing(folder: str | Path, inputs: Iterable[str] = ()) -> Iterator[Path]:
     """Yield an empty folder, which takes the place of `folder` if the block ends well.
 
-    Files that the user has added to an earlier result are kept.
+    The permissions stay, and so do the files that the user has added or changed: see `Draft`.
     """
-    inputs = list(inputs)
-    check_writable(folder, inputs)
-    target = Path(folder).resolve()
+    target, inputs = Path(folder).resolve(), list(inputs)
     # With a fixed name, the next run clears away what a killed one has left.
     work = target.with_name(f".{target.name}.cldfasr-writing")
     staging, aside = work / "new", work / "old"
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with _lock(target):
-            _clear(work, aside, target)
-            try:
-                staging.mkdir(parents=True)
-                yield staging
-                names = sorted(path.name for path in staging.iterdir())
-                (staging / MANIFEST).write_text("\n".join(names) + "\n", encoding="utf-8")
-                check_writable(folder, inputs)
-                _carry_over(target, staging)
-                _swap(staging, target, aside)
-            finally:
-                _clear(work, aside, target)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {folder}: {error.strerror or error}. Nothing was changed. "
-            "Check the space and permissions there."
-        ) from None
+
+    def clear() -> None:
+        if aside.exists() and staging.exists():  # stopped between the two renamings below
+            os.rename(aside, unused(target))
+        if aside.exists():
+            for inner, _, _ in os.walk(aside):
+                with contextlib.suppress(OSError):
+                    os.chmod(inner, 0o700)  # A read-only subfolder could not be emptied.
+        shutil.rmtree(work, ignore_errors=True)
+
+    with write_errors(folder), _lock(target):
+        clear()
+        check_writable(folder, inputs)
+        try:
+            work.mkdir(mode=0o700, parents=True)
+            staging.mkdir()
+            draft = _drafts[staging] = Draft(staging, target)
+            yield staging
+            draft.list_files()
+            check_writable(folder, inputs)
+            _check_inputs(folder, inputs, draft.manifest)
+            if target.exists():
+                draft.take_over()
+                os.rename(target, aside)
+            os.rename(staging, target)
+        finally:
+            _drafts.pop(staging, None)
+            clear()
+    draft.report(Path(folder))
 
 
-def _listed(folder: Path) -> set[str]:
-    manifest = folder / MANIFEST
-    names = manifest.read_text(encoding="utf-8").splitlines() if manifest.exists() else []
-    return {MANIFEST, *names}
+def draft_in(staging: Path) -> Draft:
+    """Of a folder that `replacing` has yielded. Any other folder replaces nothing."""
+    return _drafts.get(staging) or Draft(staging, staging / "nothing")
 
 
-def _carry_over(target: Path, staging: Path) -> None:
-    ours = _listed(target)
-    for path in target.iterdir() if target.exists() else ():
-        if path.name in ours:
-            continue
-        if (staging / path.name).exists():
-            raise InputError(f"{path} was not written by cldfasr. Move it, or give another folder.")
-        if path.is_dir() and not path.is_symlink():
-            shutil.copytree(path, staging / path.name, symlinks=True)
-        else:
-            shutil.copy2(path, staging / path.name, follow_symlinks=False)
+def write_into(folder: str | Path, name: str, content: bytes) -> Path:
+    """Write one more file of a finished result, or write it anew, and list it as ours."""
+    target, path = Path(folder).resolve(), Path(folder) / name
+    with write_errors(path), _lock(target):
+        if not (target / MANIFEST).exists():
+            write_whole(path, content)
+            return path
+        manifest = Manifest.read(target)
+        manifest.files[name] = replace_file(path, content, manifest.files.get(name, ""))
+        replace_file(target / MANIFEST, manifest.as_bytes(), file_digest(target / MANIFEST))
+    return path
+
+
+def _check_inputs(folder: str | Path, inputs: Iterable[str], replaced: Manifest) -> None:
+    target = Path(folder).resolve()
+    for file in inputs:
+        path = Path(file).resolve()
+        if target in path.parents and replaced.lists(path.relative_to(target)):
+            raise InputError(f"{folder} holds the input {file}. Give another folder.")
 
 
 def _lock(target: Path) -> FileLock:
     """Runs into one folder write in turn. The lock file stays, so it is kept out of sight."""
     name = hashlib.sha256(os.fsencode(target) + os.fsencode(Path.home())).hexdigest()[:20]
     return FileLock(Path(tempfile.gettempdir()) / f"cldfasr-{name}.lock")
-
-
-def _clear(work: Path, aside: Path, target: Path) -> None:
-    if aside.exists() and not target.exists():
-        os.rename(aside, target)
-    shutil.rmtree(work, ignore_errors=True)
-
-
-def _swap(staging: Path, target: Path, aside: Path) -> None:
-    """In one step on Linux. Elsewhere in two, between which `_clear` restores the old folder."""
-    if target.exists():
-        exchange = (
-            getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
-        )
-        paths = (_AT_FDCWD, os.fsencode(staging), _AT_FDCWD, os.fsencode(target))
-        if exchange and exchange(*paths, _RENAME_EXCHANGE) == 0:
-            return
-        os.rename(target, aside)
-    os.rename(staging, target)

@@ -1,7 +1,8 @@
-"""Write a CLDF dataset column by column. pycldf's own writer checks each cell, which is slow."""
+"""Write a CLDF dataset column by column.
 
-import csv
-import json
+pycldf makes the metadata. Its writer of tables checks each cell, at 31,000 rows a second.
+"""
+
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,21 +11,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pycldf
 
 import cldfasr
-from cldfasr.io.origin import Origin
+from cldfasr.io.csv_text import csv_blocks
+from cldfasr.io.folder import draft_in
+from cldfasr.io.metadata import METADATA
+from cldfasr.io.origin import Origin, merged_bibliography, without_paths
 
-FORMAT_VERSION = 1
-METADATA = "cldf-metadata.json"
-TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
+FORMAT_VERSION = 2
 
 _YES_OR_NO = {"base": "boolean", "format": "Yes|No"}
-_TABLE_OF_REFERENCE = {
-    "languageReference": "languages.csv",
-    "parameterReference": "parameters.csv",
-    "formReference": "forms.csv",
-    "mediaReference": "media.csv",
-}
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Column:
 
     def described(self) -> dict[str, Any]:
         optional = {
-            "propertyUrl": self.term and TERMS + self.term,
+            "propertyUrl": self.term and pycldf.term_uri(self.term),
             "separator": self.separator,
             "dc:description": self.description,
             "required": self.term == "id",
@@ -62,9 +59,9 @@ def flag_column(name: str, values: Iterable[bool], description: str = "") -> Col
 def decimal_column(
     name: str, values: Iterable[float | None], description: str = "", places: int = 6
 ) -> Column:
-    """Without exponents, which CSVW's decimal does not allow."""
-    pattern = f"%.{places}f"
-    cells = ["" if value is None else pattern % value for value in values]
+    """Without exponents, which CSVW's decimal does not allow. None and NaN give empty cells."""
+    pattern, numbers = f"%.{places}f", values.tolist() if isinstance(values, np.ndarray) else values
+    cells = ["" if x is None or x != x else pattern % x for x in numbers]
     return Column(name, cells, datatype="decimal", description=description)
 
 
@@ -74,6 +71,7 @@ class Writer:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.tables: list[dict[str, Any]] = []
+        self.references: list[tuple[str, str, str]] = []  # file, column, and the file referred to
         self.media: list[tuple[str, str, str]] = []
         self.cells: dict[str, dict[str, Iterable]] = {}  # by file and column, for the report
 
@@ -85,19 +83,13 @@ class Writer:
         about: str = "",
     ) -> None:
         """The first column is the primary key."""
-        with (self.folder / file).open("w", encoding="utf-8", newline="") as stream:
-            writer = csv.writer(stream)
-            writer.writerow(column.name for column in columns)
-            writer.writerows(zip(*(column.cells for column in columns), strict=True))
+        with (self.folder / file).open("wb") as stream:
+            stream.writelines(csv_blocks([[column.name] for column in columns]))
+            stream.writelines(csv_blocks([column.cells for column in columns]))
         self.cells[file] = {column.name: column.cells for column in columns}
-        schema: dict[str, Any] = {"columns": [column.described() for column in columns]}
-        schema["primaryKey"] = [columns[0].name]
-        schema["foreignKeys"] = [
-            {"columnReference": [c.name], "reference": {"resource": to, "columnReference": ["ID"]}}
-            for c in columns
-            if (to := c.references or _TABLE_OF_REFERENCE.get(c.term))
-        ]
-        facts = {"dc:conformsTo": component and TERMS + component, "dc:description": about}
+        self.references += [(file, x.name, x.references) for x in columns if x.references]
+        schema = {"columns": [x.described() for x in columns], "primaryKey": [columns[0].name]}
+        facts = {"dc:conformsTo": component and pycldf.term_uri(component), "dc:description": about}
         self.tables.append({"url": file, **_filled(facts), "tableSchema": schema})
 
     def medium(self, id: str, file: str, media_type: str) -> Path:
@@ -138,28 +130,36 @@ class Writer:
         run: Mapping[str, object],
         properties: Mapping[str, object] | None = None,
     ) -> Path:
-        """Write the metadata. The first origin is the wordlist, whose licence and sources stay."""
+        """Write the metadata, with the user's edits to those of the result that this one replaces.
+
+        The first origin is the wordlist, whose licence is the result's.
+        """
         if self.media:
             ids, files, types = zip(*self.media, strict=True)
             columns = [Column("ID", ids, "id"), Column("Media_Type", types, "mediaType")]
             columns.append(Column("Download_URL", files, "downloadUrl", "anyURI"))
             self.table("media.csv", columns, "MediaTable")
-        if bibliography := origins[0].bibliography:
+        if bibliography := merged_bibliography(origins):
             (self.folder / "sources.bib").write_text(bibliography, encoding="utf-8", newline="")
-        metadata = {
-            "@context": ["http://www.w3.org/ns/csvw", {"@language": "en"}],
-            "dc:conformsTo": TERMS + module,
-            "dc:title": title,
+        dataset = getattr(pycldf, module).in_dir(self.folder, empty_tables=True)
+        for table in self.tables:
+            dataset.add_component(table)
+        for file, column, target in self.references:
+            dataset.add_foreign_key(file, column, target, "ID")
+        dataset.auto_constraints()
+        facts = {
+            "dc:title": without_paths(title, origins),
             "dc:license": origins[0].properties.get("dc:license"),
             **(properties or {}),
             "dc:source": bibliography and "sources.bib",
             "prov:wasDerivedFrom": [origin.as_provenance() for origin in origins],
-            "prov:wasGeneratedBy": [_generator(run)],
-            "dialect": {"commentPrefix": None},
-            "tables": self.tables,
+            "prov:wasGeneratedBy": [_generator(without_paths(run, origins))],
         }
-        text = json.dumps(_filled(metadata), indent=2, ensure_ascii=False)
-        (self.folder / METADATA).write_text(text + "\n", encoding="utf-8")
+        dataset.properties.pop("dc:source", None)
+        dataset.properties.update(_filled(facts))
+        # csvw leaves this out as its default, but other readers take "#" for a comment.
+        dialect = {"dialect": {"commentPrefix": None}}
+        draft_in(self.folder).write_metadata(dataset.tablegroup.asdict(True) | dialect)
         return self.folder / METADATA
 
 

@@ -1,12 +1,11 @@
 """LingPy's `PhyBo` with its slow steps replaced, for its other analyses and its plots."""
 
-import contextlib
+import functools
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from types import FunctionType, SimpleNamespace
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -17,8 +16,25 @@ from cldfasr.trees.tree import Tree
 with silenced():
     from lingpy.compare import phylogeny
 
-_lingpy_gls = phylogeny.get_gls
 _DEFAULTS = {"gpl": 1, "push_gains": True, "missing_data": 0}
+_UTIL_WITHOUT_BARS = SimpleNamespace(**vars(lingpy.util) | {"pb": lambda items, **_: items})
+
+
+def _adapted(method: Any) -> Callable[..., Any]:
+    """The slow steps are functions of LingPy's module, which a subclass cannot override.
+
+    So the method's code runs with a copy of the module's names, and LingPy stays as it is.
+    """
+
+    @functools.wraps(method)
+    def adapted(self: "PhyBo", *arguments: Any, **keywords: Any) -> Any:
+        ours = {"get_gls": self._scenario, "get_acs": self._vocabularies}
+        names = vars(phylogeny) | ours | {"util": _UTIL_WITHOUT_BARS}
+        copy = FunctionType(method.__code__, names, None, method.__defaults__, method.__closure__)
+        with silenced():
+            return copy(self, *arguments, **keywords)
+
+    return adapted
 
 
 class PhyBo(phylogeny.PhyBo):
@@ -26,39 +42,18 @@ class PhyBo(phylogeny.PhyBo):
     folder unless `output_dir` is given."""
 
     def __init__(self, dataset: Any, tree: Any = None, *arguments: Any, **keywords: Any) -> None:
-        with self._adapted():
+        with silenced():
             super().__init__(os.fspath(dataset), tree and os.fspath(tree), *arguments, **keywords)
         if not (keywords.get("output_dir") or len(arguments) > 3):
             self._scratch = tempfile.TemporaryDirectory()
             self._output_dir = self._scratch.name
 
-    def analyze(self, *arguments: Any, **keywords: Any) -> None:
-        with self._adapted():
-            super().analyze(*arguments, **keywords)
+    analyze = _adapted(phylogeny.PhyBo.analyze)
+    get_GLS = _adapted(phylogeny.PhyBo.get_GLS)
+    get_AVSD = _adapted(phylogeny.PhyBo.get_AVSD)
+    get_MLN = _adapted(phylogeny.PhyBo.get_MLN)
 
-    def get_GLS(self, *arguments: Any, **keywords: Any) -> None:
-        with self._adapted():
-            super().get_GLS(*arguments, **keywords)
-
-    def get_AVSD(self, glm: str, **keywords: Any) -> None:
-        with self._adapted():
-            super().get_AVSD(glm, **keywords)
-
-    def get_MLN(self, *arguments: Any, **keywords: Any) -> None:
-        with self._adapted():
-            super().get_MLN(*arguments, **keywords)
-
-    @contextlib.contextmanager
-    def _adapted(self) -> Iterator[None]:
-        """The slow steps are functions of LingPy's module, which a subclass cannot override."""
-        with (
-            silenced(),
-            mock.patch.multiple(phylogeny, get_gls=self._scenario, get_acs=self._vocabularies),
-            mock.patch.object(lingpy.util, "pb", lambda items, **_: items),
-        ):
-            yield
-
-    @cached_property
+    @functools.cached_property
     def _arrays(self) -> tuple[Tree, np.ndarray]:
         """The tree, and the tip of each taxon."""
         nodes = list(self.tree.postorder())
@@ -71,7 +66,7 @@ class PhyBo(phylogeny.PhyBo):
         self, paps: Sequence[int], taxa: Any, tree: Any, weights: Any, **settings: Any
     ) -> list[tuple[str, int]]:
         if settings != _DEFAULTS or not all(isinstance(weight, int) for weight in weights):
-            return _lingpy_gls(paps, taxa, tree, weights=weights, **settings)
+            return phylogeny.get_gls(paps, taxa, tree, weights=weights, **settings)
         (arrays, tip_of), found = self._arrays, np.flatnonzero(np.array(paps) == 1)
         has = presences(arrays, tip_of, Attested(found, np.array([0, len(found)])), weights)[:, 0]
         has[tip_of[found]] = 1

@@ -6,16 +6,19 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+import filelock
 import numpy as np
 
-from cldfasr._util.errors import InputError
+from cldfasr._util.errors import InputError, some
 from cldfasr._util.progress import track
+from cldfasr.io.files import write_errors
+from cldfasr.io.folder import write_into
+from cldfasr.io.keeping import EARLIER, report_kept, unused
 from cldfasr.io.text import read_bytes
 from cldfasr.phylogeny.mrbayes_model import YEARS_PER_UNIT, block
 from cldfasr.trees.files import split_trees
@@ -76,7 +79,7 @@ class Posterior:
 
 
 def find_program(command: str) -> list[str]:
-    words = [command] if shutil.which(command) else shlex.split(command)
+    words = [command] if shutil.which(command) else _words(command)
     if not words or not shutil.which(words[0]):
         raise InputError(
             f"MrBayes ({command}) was not found. Install it with `sudo apt install mrbayes` "
@@ -84,9 +87,15 @@ def find_program(command: str) -> list[str]:
             "--mb. To run it on another machine, use --write-only."
         )
     # It runs in another folder.
-    return [
-        os.path.abspath(word) if os.sep in word and os.path.exists(word) else word for word in words
-    ]
+    return [os.path.abspath(x) if os.path.dirname(x) and os.path.exists(x) else x for x in words]
+
+
+def _words(command: str) -> list[str]:
+    try:
+        # shlex would drop the backslashes of a Windows path. Windows takes slashes too.
+        return shlex.split(command.replace(os.sep, "/"))
+    except ValueError:  # an open quotation mark
+        return []
 
 
 def checkpoint(folder: Path) -> tuple[int, Path | None]:
@@ -115,14 +124,14 @@ def write_script(folder: Path, chains: Chains, seed: int) -> None:
         f"execute {MODEL}",
         f"mcmc ngen={chains.end} append={'yes' if done else 'no'}",
     ]
-    (folder / SCRIPT).write_text("#NEXUS\n" + block(commands), encoding="ascii")
+    write_into(folder, SCRIPT, ("#NEXUS\n" + block(commands)).encode("ascii"))
 
 
 def run(folder: Path, program: list[str], chains: Chains, seed: int) -> None:
-    with (folder / LOG).open("a", encoding="utf-8") as log, _exclusive(log, folder):
+    with _exclusive(folder), (folder / LOG).open("a", encoding="utf-8") as log:
         done, _ = checkpoint(folder)
-        for unusable in () if done else list(folder.glob(f"{_STEM}.*")):
-            unusable.unlink()
+        if not done:
+            _set_samples_aside(folder)
         write_script(folder, chains, seed)
         pipes = {
             "stdin": subprocess.DEVNULL,
@@ -158,18 +167,33 @@ def _steps(output: Iterable[bytes], log: IO[str], tail: list[str], done: int) ->
             yield int(found[1])
 
 
-@contextlib.contextmanager
-def _exclusive(file: IO[str], folder: Path) -> Iterator[None]:
-    if sys.platform != "win32":
-        import fcntl
+def _set_samples_aside(folder: Path) -> None:
+    """Without a checkpoint MrBayes starts anew. Days of sampling may have been copied here."""
+    if samples := sorted(folder.glob(f"{_STEM}.*")):
+        with write_errors(folder):
+            (place := unused(folder / EARLIER)).mkdir()
+            for path in samples:
+                path.rename(place / path.name)
+        report_kept(some(path.name for path in samples), EARLIER, place)
 
+
+@contextlib.contextmanager
+def _exclusive(folder: Path) -> Iterator[None]:
+    """The lock is in the folder, where a run on another machine of a cluster sees it."""
+    lock = filelock.FileLock(folder / ".running.lock", timeout=0)
+    with write_errors(folder):
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            lock.acquire()
+        except filelock.Timeout:
             raise InputError(
                 f"MrBayes is already running in {folder}. Wait for it, or use --read-only."
             ) from None
-    yield
+        except NotImplementedError:  # Some network file systems have no locks.
+            pass
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def read_posterior(

@@ -8,7 +8,7 @@ from cldfasr.trees.tree import Tree
 
 
 def nexus_trees(trees: Sequence[Tree], languages: Sequence[str]) -> str:
-    """With a Translate command, which BayesTraits needs."""
+    """With a Translate command, which BayesTraits needs. commonnexus overflows on deep trees."""
     number_of = {id: str(number) for number, id in enumerate(languages, start=1)}
     pairs = (f"{number} {name}" for number, name in enumerate(safe_names(languages), start=1))
     lines = ["#NEXUS", "begin trees;", "translate", ",\n".join(pairs) + ";"]

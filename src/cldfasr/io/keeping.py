@@ -1,0 +1,65 @@
+"""What outlives the replacement of a file: who may read it, and the user's version of it."""
+
+import contextlib
+import itertools
+import os
+import shutil
+import stat
+import warnings
+from pathlib import Path
+
+from cldfasr._util import progress
+
+# What a kept file is called: we know that it was changed, or we cannot know.
+EDITED, EARLIER = "edited", "earlier"
+
+
+class KeptFileWarning(UserWarning):
+    """A file was in the way of the output, and now has another name."""
+
+
+def report_kept(names: str, kind: str, place: str | Path) -> None:
+    reason = "changed after cldfasr wrote it" if kind == EDITED else "may hold work of yours"
+    message = f"Kept in {place}: {names} ({reason}). The new output does not have those changes."
+    if progress._shown:
+        progress.announce(message)
+    else:
+        warnings.warn(message, KeptFileWarning, stacklevel=2)
+
+
+def unused(path: Path) -> Path:
+    """The path, or else the first of name-2.csv, name-3.csv, ... that is free."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(x for x in itertools.chain([path], numbered) if not os.path.lexists(x))
+
+
+def duplicate(source: Path, target: Path) -> None:
+    """As a hard link where there are such: it takes no time, and keeps owner and permissions."""
+    if source.is_symlink():
+        target.symlink_to(source.readlink())
+        return
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+        copy_access(source, target)
+
+
+def copy_access(old: Path, new: Path) -> None:
+    """Give `new` the owner, group, mode and access lists of `old`, but keep its time."""
+    before, own = old.stat(), new.stat()
+    # Only root may give a file away, and some file systems have no permissions at all.
+    for owner in [(-1, before.st_gid), (before.st_uid, -1)] if hasattr(os, "chown") else []:
+        with contextlib.suppress(OSError):
+            os.chown(new, *owner)
+    with contextlib.suppress(OSError):
+        shutil.copystat(old, new)
+        os.utime(new, ns=(own.st_atime_ns, own.st_mtime_ns))
+    if new.stat().st_gid != before.st_gid:
+        restrict(new, ~stat.S_IRWXG | (before.st_mode & stat.S_IRWXO) << 3)
+
+
+def restrict(path: Path, allowed: int) -> None:
+    """Take from group and others the permissions that are not among those allowed."""
+    with contextlib.suppress(OSError):
+        path.chmod(stat.S_IMODE(path.stat().st_mode) & (allowed | stat.S_IRWXU))
