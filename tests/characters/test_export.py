@@ -1,6 +1,12 @@
 import re
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
 
+import commonnexus
 import dendropy
+import pycldf
 import pytest
 from builders import clades, lexicon_of, read_csv
 from hypothesis import given
@@ -8,6 +14,8 @@ from hypothesis import strategies as st
 
 import cldfasr
 from cldfasr.characters.exports import safe_names
+from cldfasr.phylogeny.mrbayes_model import block
+from cldfasr.trees.newick import parse_newick
 from cldfasr.trees.source import read_trees
 
 WORDS = {
@@ -15,10 +23,35 @@ WORDS = {
     "2": {"1": "c", "x; end;": "d", "X[end": "", "end": "c"},
 }
 TAXA = ["L1", "x_end", "X_end_2", "Lend"]
+BEAST = Path("/usr/share/beast2-mcmc")
+
+
+@pytest.fixture
+def phylip(tmp_path):
+    """Run one of PHYLIP's programs on a strict file. Its tree comes with the languages' IDs."""
+    if not shutil.which("phylip"):
+        pytest.skip("PHYLIP is not installed")
+
+    def run(name, path):
+        shutil.copy(path, tmp_path / "infile")
+        subprocess.run(["phylip", name], input=b"Y\n", cwd=tmp_path, check=True, timeout=20)
+        tree = parse_newick((tmp_path / "outtree").read_text().replace("\n", ""))
+        ids = {
+            row["Taxon"]: row["Language_ID"] for row in read_csv(path.parent / "taxa-strict.csv")
+        }
+        return replace(tree, labels=[ids.get(label, "") for label in tree.labels])
+
+    return run
 
 
 def exported(tmp_path, **options):
     return cldfasr.export(lexicon_of(WORDS), tmp_path / "out", **options).path
+
+
+def by_mrbayes(program, path, command):
+    commands = ["set autoclose=yes seed=1 swapseed=1", f"execute {path.name}", command]
+    path.with_name("run.nex").write_text("#NEXUS\n" + block(commands))
+    return program("mb", "run.nex", folder=path.parent)
 
 
 def by_dendropy(path):
@@ -29,12 +62,15 @@ def by_dendropy(path):
     return {taxon.label: str(row) for taxon, row in matrix.items()}, sets
 
 
-@given(st.lists(st.text() | st.sampled_from(["end", "END", "clade", "Clade", "clade_1", "1"])))
-def test_names_are_plain_words_and_distinct(names):
-    safe = safe_names(names)
+AWKWARD = ["end", "END", "clade", "Clade", "clade_1", "1", "clade_1234x", "endblock_of", "1" * 70]
+
+
+@given(st.lists(st.text() | st.sampled_from(AWKWARD)), st.sampled_from([10, 60]))
+def test_names_are_plain_words_and_distinct(names, longest):
+    safe = safe_names(names, longest=longest)
     assert len({name.lower() for name in safe}) == len(names)
     for name in safe:
-        assert re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,70}", name)
+        assert re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) and len(name) <= longest
         assert not re.fullmatch(r"end|clade_\d+", name.lower())
 
 
@@ -83,10 +119,54 @@ def test_trees_go_with_the_matrix(tmp_path):
     assert len((tmp_path / "out" / "matrix.txt").read_text().splitlines()) == 3
 
 
-@pytest.mark.parametrize("options", [{}, {"ascertainment": True}, {"coding": "multistate"}])
-def test_mrbayes_reads_nexus(tmp_path, program, options):
-    path = exported(tmp_path, **options)
-    assert "Successfully read matrix" in program("mb", path.name, folder=path.parent)
+@pytest.mark.parametrize(
+    ("options", "model"),
+    [
+        ({}, "Restriction Noabsencesites"),
+        ({"ascertainment": True}, "Restriction Noabsencesites"),
+        ({"coding": "multistate"}, "Standard Variable"),
+    ],
+)
+def test_mrbayes_chooses_the_model_for_cognates(tmp_path, program, options, model):
+    log = by_mrbayes(program, exported(tmp_path, **options), "showmodel")
+    assert re.findall(r"(?:Datatype|Coding) += (\w+)", log) == model.split()
+
+
+def test_mrbayes_samples_as_from_a_plain_restriction_matrix(tmp_path, program):
+    ours = cldfasr.export(cldfasr.EXAMPLE, tmp_path / "out").path
+    standard = ours.with_name("matrix-standard.nex")
+    plain = tmp_path / "plain.nex"
+    plain.write_text(standard.read_text().replace('standard symbols="01"', "restriction"))
+    samples = []
+    for path in (ours, plain, standard):
+        by_mrbayes(program, path, "mcmc ngen=200 samplefreq=50 nruns=1 nchains=1")
+        samples.append(Path(f"{path}.p").read_text().splitlines()[1:])
+    assert samples[0] == samples[1] != samples[2]
+
+
+def test_beast_reads_states_and_concepts(tmp_path, program):
+    if not (BEAST / "BEAST.base.jar").exists() or not shutil.which("javac"):
+        pytest.skip("BEAST 2 or a JDK is not installed")
+    binary = exported(tmp_path / "a", ascertainment=True)
+    multistate = exported(tmp_path / "b", coding="multistate")
+    files = [binary.with_name("matrix-beast.nex"), binary, multistate]
+    jars = f"{BEAST}/*:/usr/share/java/antlr4-runtime.jar:/usr/share/java/commons-math3.jar"
+    reader = Path(__file__).with_name("ReadWithBeast.java")
+    log = program("java", f"-Duser.home={tmp_path}", "-cp", jars, reader, *files)
+    assert re.findall("READ (.*)", log) == [
+        "binary, 2 parts: 0 1 0 0 1 0, 0 1 1 0 0 1, 0 0 1 01 01 01, 0 0 1 0 1 0",
+        "standard, 2 parts: 0 1 0 0 1 0, 0 1 1 0 0 1, 0 0 1 01 01 01, 0 0 1 0 1 0",
+        "standard, 2 parts: 1 0, 01 1, 0 01, 0 0",
+    ]
+
+
+def test_phylip_itself_reads_long_names_from_the_strict_file(tmp_path, phylip):
+    names = ["Old High German", "Old High Saxon", "Old High Sax", "Võro", "x"]
+    words = {c: dict(zip(names, "aabbb", strict=True)) for c in "cd"}
+    result = cldfasr.export(lexicon_of(words), tmp_path / "out", "phylip")
+    assert "matrix-strict.phy" in result.notes[0]
+    tree = phylip("pars", tmp_path / "out" / "matrix-strict.phy")
+    assert {frozenset(names[:2]), frozenset(names[2:])} & clades(tree)
 
 
 @pytest.mark.parametrize("format", ["nexus", "phylip"])
@@ -106,3 +186,20 @@ def test_iqtree_reads_the_matrix_and_we_read_its_tree(
     assert f"12 sequences with {columns} columns" in log
     tips = {"tree": f"{matrix}.treefile", "tip_map": folder / "taxa.csv"}
     assert len(cldfasr.reconstruct(cldfasr.EXAMPLE, **tips).languages) == 12
+
+
+def test_strict_distances_have_no_gaps_and_short_names(tmp_path, phylip):
+    words = {"Old High German": "hant", "Old High Saxon": "hand", "Võro": "kasi", "Finnish": "kesi"}
+    rows = [f"{name},c{c},{form}" for name, form in words.items() for c in range(12)]
+    (tmp_path / "in.csv").write_text("\n".join(["Language,Concept,Form", *rows, "Short,c0,ka"]))
+    distances = cldfasr.compute_distances(tmp_path / "in.csv", "ldn", min_shared=5)
+    out = distances.to_cldf(tmp_path / "out", ["phylip", "nexus"]).parent
+    assert pycldf.Dataset.from_metadata(out / "cldf-metadata.json").validate()
+    tree, names = phylip("neighbor", out / "distances-strict.phy"), list(words)
+    assert set(tree.tip_labels) == set(names)
+    assert {frozenset(names[:2]), frozenset(names[2:])} & clades(tree)
+    # SplitsTree's reader takes nothing but numbers.
+    strict = commonnexus.Nexus.from_file(out / "distances-strict.nex").DISTANCES.get_matrix()
+    assert {(a, b): float(x) for a, row in strict.items() for b, x in row.items()} == pytest.approx(
+        {(a, b): distances[a, b] for a in names for b in names}
+    )

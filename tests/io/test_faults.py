@@ -15,15 +15,15 @@ import cldfasr
 from cldfasr import EXAMPLE
 from cldfasr.io.folder import replacing
 
-# Dies before its nth call to the file system, with or without an atomic exchange of folders.
+# Dies before its nth call to the file system.
 DYING_WRITER = """
 import os, sys
 from cldfasr.io.folder import replacing
-folder, last, sys.platform = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+folder, last = sys.argv[1], int(sys.argv[2])
 calls = 0
 def die(event, _):
     global calls
-    calls += event in ("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir", "ctypes.dlsym")
+    calls += event in ("open", "os.rename", "os.mkdir", "os.remove", "os.rmdir", "os.link")
     if calls == last:
         os._exit(9)
 sys.addaudithook(die)
@@ -43,14 +43,13 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@pytest.mark.parametrize("platform", ["linux", "other"])
-def test_a_kill_before_any_step_loses_nothing(tmp_path, platform):
+def test_a_kill_before_any_step_loses_nothing(tmp_path):
     out, seen = tmp_path / "out", set()
     for last in itertools.count(1):
         write(out, "old")
         (out / "notes").write_text("mine")
-        code = subprocess.call([sys.executable, "-c", DYING_WRITER, out, str(last), platform])
-        if platform != sys.platform and not out.exists():
+        code = subprocess.call([sys.executable, "-c", DYING_WRITER, out, str(last)])
+        if not out.exists():
             with pytest.raises(KeyboardInterrupt), replacing(out):
                 raise KeyboardInterrupt
         found = contents(out)
@@ -100,7 +99,8 @@ def test_a_full_disk(tmp_path):
 
 def test_ctrl_c_exits_with_130(command, tmp_path, monkeypatch):
     # Not a real signal, which a test run in the background ignores.
-    monkeypatch.setattr("csv.writer", lambda _: signal.default_int_handler(signal.SIGINT, None))
+    interrupt = lambda _: signal.default_int_handler(signal.SIGINT, None)  # noqa: E731
+    monkeypatch.setattr("cldfasr.io.writer.csv_blocks", interrupt)
     code, _, err = command("asr.reconstruct", "--example", "--output", tmp_path / "out")
     assert (code, err.splitlines()[-1], list(tmp_path.iterdir())) == (130, "Interrupted.", [])
 

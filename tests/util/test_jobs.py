@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from builders import random_tree
 import cldfasr
 from cldfasr import EXAMPLE, InputError
 from cldfasr._util import checkpoints, cluster
+from cldfasr._util.fingerprint import fingerprint
 from cldfasr._util.parallel import job, run_tasks
 
 
@@ -44,6 +46,40 @@ def test_an_interrupted_step_goes_on_from_its_finished_parts(tmp_path, cache, mo
     assert list(squares(log)) == [n**2 for n in range(20)]
     assert log.read_text().split() == [str(n) for n in range(12, 20)]
     assert list((cache / "parts").iterdir()) == []
+
+
+STEP = """
+FACTOR = 2
+def helper(n): return n * FACTOR
+def make():
+    def step(n): return helper(n) + 1 if n < 5 else step(n - 1)
+    return step
+"""
+
+
+@pytest.mark.parametrize("change", [("+ 1", "+ 2"), ("n * F", "n + F"), ("= 2", "= 3")])
+def test_changed_code_on_the_same_lines_is_another_step(change):
+    def of(source):
+        exec(source, scope := {"__name__": "script"})
+        return fingerprint(scope["make"]())
+
+    assert of(STEP) == of(STEP) != of(STEP.replace(*change))
+
+
+def test_a_change_anywhere_in_the_package_makes_another_step(tmp_path):
+    unwanted = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(cldfasr.__path__[0], tmp_path / "cldfasr", ignore=unwanted)
+    code = "from cldfasr._util.fingerprint import fingerprint; print(fingerprint(abs))"
+
+    def name():
+        return subprocess.check_output(
+            [sys.executable, "-c", code], cwd=tmp_path, text=True
+        ).strip()
+
+    assert name() == fingerprint(abs)
+    with (package / "trees" / "tree.py").open("a") as stream:
+        stream.write("CHANGED = True\n")
+    assert name() != fingerprint(abs)
 
 
 def test_a_short_step_leaves_nothing(tmp_path, cache):

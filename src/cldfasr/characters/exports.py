@@ -20,6 +20,9 @@ SYMBOLS = (string.digits + string.ascii_uppercase)[:32]  # as many as IQ-TREE re
 MISSING = "?"
 LONGEST_NAME = 60
 PHYLIP_NAME = 10  # characters: PHYLIP's own programs read what follows as data
+# MrBayes takes `standard` data for morphology. But IQ-TREE refuses `restriction`, and BEAST
+# misreads its "?". Only MrBayes knows the short form of this command; the others pass over it.
+_FOR_MRBAYES = f"form datatype=restriction missing={MISSING} gap=-; [read by MrBayes alone]"
 _RESERVED = re.compile(r"(?![a-z])|(all|begin|end|endblock|matrix|root|clade_\d+)$", re.IGNORECASE)
 
 
@@ -98,7 +101,7 @@ class SymbolMatrix:
         return lines
 
 
-def data_block(matrix: SymbolMatrix, datatype: str = "") -> str:
+def data_block(matrix: SymbolMatrix, datatype: str = "", *commands: str) -> str:
     """The start of a NEXUS file."""
     symbols = "".join(sorted({"0", "1", *matrix.class_symbol} - {MISSING}))
     datatype = datatype or f'standard symbols="{symbols}"'
@@ -107,6 +110,7 @@ def data_block(matrix: SymbolMatrix, datatype: str = "") -> str:
         "begin data;",
         "dimensions ntax={} nchar={};".format(*matrix.cells.shape),
         f"format datatype={datatype} missing={MISSING} gap=-;",
+        *commands,
         "matrix",
         *matrix.rows("{{{}}}"),
         ";",
@@ -115,10 +119,8 @@ def data_block(matrix: SymbolMatrix, datatype: str = "") -> str:
 
 
 def nexus(matrix: SymbolMatrix, concept_ids: Sequence[str], datatype: str = "") -> str:
-    """By default for MrBayes, which would take binary `standard` data for morphology."""
-    if matrix.is_binary:
-        # Without the symbols, BEAST would count four states.
-        datatype = datatype or 'restriction symbols="01"'
+    """Without a datatype, the file suits MrBayes, BEAST and IQ-TREE alike."""
+    commands = [_FOR_MRBAYES] if matrix.is_binary and not datatype else []
     concepts, starts, sizes = np.unique(
         matrix.column_concept, return_index=True, return_counts=True
     )
@@ -127,7 +129,7 @@ def nexus(matrix: SymbolMatrix, concept_ids: Sequence[str], datatype: str = "") 
         f"charset {name} = {start + 1}-{start + size};"
         for name, start, size in zip(names, starts, sizes, strict=True)
     )
-    return data_block(matrix, datatype) + _lines("begin sets;", *charsets, "end;")
+    return data_block(matrix, datatype, *commands) + _lines("begin sets;", *charsets, "end;")
 
 
 def phylip(matrix: SymbolMatrix) -> str:
@@ -153,9 +155,15 @@ def write_variants(
         texts["matrix-beast.nex"] = nexus(matrix, concept_ids, "binary")
         texts["matrix-standard.nex"] = nexus(matrix, concept_ids, 'standard symbols="01"')
         notes.append(
-            "Give MrBayes matrix.nex, BEAST matrix-beast.nex, and IQ-TREE or another program "
-            "matrix-standard.nex."
+            "matrix.nex is for MrBayes and IQ-TREE. matrix-beast.nex has BEAST's binary datatype, "
+            "and matrix-standard.nex is plain NEXUS for other programs."
         )
+    if (
+        format == "nexus"
+        and not matrix.is_binary
+        and any(len(cell) > 1 for cell in set(matrix.cells.flat))
+    ):
+        notes.append("IQ-TREE takes a cell with synonyms, such as {01}, for a missing one.")
     if format == "phylip" and max(map(len, matrix.taxa)) > PHYLIP_NAME:
         taxa = write_taxa(folder, languages, "taxa-strict.csv", PHYLIP_NAME)
         texts["matrix-strict.phy"] = phylip(replace(matrix, taxa=taxa))

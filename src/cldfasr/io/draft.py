@@ -44,7 +44,7 @@ class Draft:
         self.manifest.properties = digests(generated)
         try:
             content = (self.old / METADATA).read_bytes()
-            merged = with_edits(generated, json.loads(content), self.old_manifest.properties)
+            merged = with_edits(generated, json.loads(content), self.old_manifest)
         except (FileNotFoundError, ValueError):  # A file that is no JSON is kept like any other.
             (self.folder / METADATA).write_bytes(as_bytes(generated))
             return

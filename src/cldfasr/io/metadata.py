@@ -1,8 +1,8 @@
 """The metadata of a result, and the user's edits to them, which a later run takes over.
 
 >>> first = {"dc:title": "Run 1", "dc:description": "Old"}
->>> edited = first | {"dc:title": "Mine"}
->>> with_edits({"dc:title": "Run 2", "dc:description": "New"}, edited, digests(first)).metadata
+>>> edited, manifest = first | {"dc:title": "Mine"}, Manifest(properties=digests(first))
+>>> with_edits({"dc:title": "Run 2", "dc:description": "New"}, edited, manifest).metadata
 {'dc:title': 'Mine', 'dc:description': 'New'}
 """
 
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cldfasr.io.manifest import Manifest
 from cldfasr.io.origin import CREDITS
 
 METADATA = "cldf-metadata.json"
@@ -59,15 +60,15 @@ def digests(metadata: Json) -> dict[str, str]:
     }
 
 
-def with_edits(generated: Json, edited: Any, written: Mapping[str, str]) -> Merged:
-    """`written` has the `digests` of the metadata before they were edited, if those are known."""
-    merged = Merged(json.loads(as_bytes(generated)), is_complete=bool(written))
+def with_edits(generated: Json, edited: Any, manifest: Manifest) -> Merged:
+    """The manifest describes the old metadata as they were before they were edited."""
+    merged = Merged(json.loads(as_bytes(generated)), is_complete=bool(manifest.properties))
     if not isinstance(edited, dict):
         return Merged(generated, is_complete=False)
     if "dialect" in generated:  # pycldf leaves ours out when it writes the metadata.
         edited = {"dialect": generated["dialect"]} | edited
     new, old = dict(_parts(merged.metadata)), dict(_parts(edited))
-    written = written or digests(_as_format_1_wrote(edited))
+    written = manifest.properties or digests(_as_format_1_wrote(edited, manifest))
     for place, part in old.items():
         if _digest(place) in written:
             before = dict(pair.split(":") for pair in written[_digest(place)].split())
@@ -87,7 +88,8 @@ def _merge_part(
     for key in _own(new or {}) | old:
         if before.get(_digest(key)) == (_digest(old[key]) if key in old else None):
             continue
-        if new is not None and _is_description(place, key):
+        lacks_title = not place and key == "dc:title" and not isinstance(old.get(key), str)
+        if new is not None and _is_description(place, key) and not lacks_title:
             if key in old:
                 new[key] = old[key]
             else:
@@ -132,7 +134,7 @@ def _has_members(key: str, value: Any) -> bool:
     return key in _MEMBERS and isinstance(value, list) and all(isinstance(x, dict) for x in value)
 
 
-def _as_format_1_wrote(edited: Json) -> Json:
+def _as_format_1_wrote(edited: Json, manifest: Manifest) -> Json:
     """It left no hashes. But its titles follow a pattern, and its licence is the wordlist's."""
     parts = dict(_parts(edited))
     source = next((x for place, x in parts.items() if place[:1] == ("prov:wasDerivedFrom",)), {})
@@ -141,7 +143,10 @@ def _as_format_1_wrote(edited: Json) -> Json:
         ours.add("dc:title")
     if edited.get("dc:license") == source.get("dc:license"):
         ours.add("dc:license")
-    return {key: x for key, x in edited.items() if key in ours}
+    if str(edited.get("dc:source")) in manifest.files:
+        ours.add("dc:source")
+    tables = [x for place, x in parts.items() if len(place) == 2 and place[1] in manifest.files]
+    return {key: x for key, x in edited.items() if key in ours} | {"tables": tables}
 
 
 def _digest(value: object) -> str:

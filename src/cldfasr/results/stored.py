@@ -29,7 +29,7 @@ class Stored:
         try:
             metadata = json.loads((self.folder / METADATA).read_bytes())
             self.run: dict[str, Any] = metadata["prov:wasGeneratedBy"][0]
-            self.sources: list[dict[str, Any]] = metadata["prov:wasDerivedFrom"]
+            self.sources = [x for x in metadata["prov:wasDerivedFrom"] if "sha256" in x]
             self.title: str = metadata["dc:title"]
             self.command: str = self.run["command"]
             self.files = {table["url"] for table in metadata["tables"]}
