@@ -126,7 +126,7 @@ def test_results_are_valid_and_read_back(gappy, tmp_path, monkeypatch, query, mo
     [
         ("distances.csv", ",0.", ",x", r"distances.csv, line \d+: Distance must be"),
         ("distances.csv", ",t2,", ",t9,", "no language 't9'"),
-        ("cldf-metadata.json", '"format": 1', '"format": 2', "later release"),
+        ("cldf-metadata.json", '"format": 2', '"format": 3', "later release"),
         ("cldf-metadata.json", '"languages": 6', '"languages": 7', "were changed"),
     ],
 )

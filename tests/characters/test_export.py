@@ -8,6 +8,7 @@ import commonnexus
 import dendropy
 import pycldf
 import pytest
+from Bio.Nexus import Nexus
 from builders import clades, lexicon_of, read_csv
 from hypothesis import given
 from hypothesis import strategies as st
@@ -79,6 +80,11 @@ def test_binary_nexus(tmp_path):
     assert rows == dict(zip(TAXA, ["1010", "1101", "01??", "0110"], strict=True))
     assert sets == {"big_one": [0, 1], "C2": [2, 3]}
     assert [row["Language_ID"] for row in read_csv(tmp_path / "out" / "taxa.csv")] == [*WORDS["2"]]
+
+
+def test_a_strict_reader_takes_the_standard_file(tmp_path):
+    found = Nexus.Nexus(exported(tmp_path).with_name("matrix-standard.nex"))
+    assert [str(row) for row in found.matrix.values()] == ["1010", "1101", "01??", "0110"]
 
 
 def test_ascertainment_columns_are_missing_where_the_concept_is(tmp_path):
@@ -191,7 +197,8 @@ def test_iqtree_reads_the_matrix_and_we_read_its_tree(
 def test_strict_distances_have_no_gaps_and_short_names(tmp_path, phylip):
     words = {"Old High German": "hant", "Old High Saxon": "hand", "Võro": "kasi", "Finnish": "kesi"}
     rows = [f"{name},c{c},{form}" for name, form in words.items() for c in range(12)]
-    (tmp_path / "in.csv").write_text("\n".join(["Language,Concept,Form", *rows, "Short,c0,ka"]))
+    rows += [f"Apart,d{c},ka" for c in range(12)]
+    (tmp_path / "in.csv").write_text("\n".join(["Language,Concept,Form", *rows]))
     distances = cldfasr.compute_distances(tmp_path / "in.csv", "ldn", min_shared=5)
     out = distances.to_cldf(tmp_path / "out", ["phylip", "nexus"]).parent
     assert pycldf.Dataset.from_metadata(out / "cldf-metadata.json").validate()

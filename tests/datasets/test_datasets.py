@@ -110,6 +110,8 @@ def test_the_entry_points_load_nothing_slow():
     config.read(CHECKOUT / "setup.cfg")
     lines = config["options.entry_points"]["cldfbench.dataset"].strip().splitlines()
     code = ["import sys, pkgutil", "from cldfbench_datasets.commands import tables, worldtree"]
+    # cldfbench itself loads openpyxl if it is there, and that loads numpy.
+    code.insert(1, "sys.modules['openpyxl'] = None")
     for id, target in (line.split(" = ") for line in lines):
         code.append(f"assert pkgutil.resolve_name({target!r})().id == {id!r}")
     code.append("assert not {'numpy', 'numba', 'lingpy'} & set(sys.modules)")

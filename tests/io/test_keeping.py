@@ -20,6 +20,7 @@ from cldfasr.io.metadata import METADATA, read_credits
 pytestmark = pytest.mark.filterwarnings("error::cldfasr.io.keeping.KeptFileWarning")
 
 RELEASED = Path(__file__).parents[1] / "formats" / "1"
+NO_TITLE = ('"dc:title": "Ancestral words reconstructed from romance",', "")
 MINE = {"dc:title": "Mine", "dc:bibliographicCitation": "Me. 2027.", "dc:license": "CC0"}
 
 
@@ -80,15 +81,15 @@ def test_metadata_added_with_pycldf_outlive_every_run(out):
 
 def test_metadata_edited_by_hand(out, command):
     metadata = json.loads(run(out).read_text())
-    title = metadata.pop("dc:title")
+    description = metadata["tables"][0]["tableSchema"]["columns"][-1].pop("dc:description")
     metadata["tables"][0]["dc:description"] = "Ours"
     (out / METADATA).write_text(json.dumps(metadata | {"keywords": ["é"]}), encoding="utf-8-sig")
-    assert title not in (out / ".cldfasr").read_text()
-    words = ["asr.distances", "--example", "--output", out]
+    assert description not in (out / ".cldfasr").read_text()
+    words = ["asr.tree", "--example", "--output", out]
     assert "Kept your metadata" in command(*words)[2]
     found = json.loads((out / METADATA).read_text())
     assert (found["keywords"], found["tables"][0]["dc:description"]) == (["é"], "Ours")
-    assert "dc:title" not in found and not (out / "edited").exists()
+    assert description not in str(found) and not (out / "edited").exists()
 
 
 def test_an_untouched_title_is_the_new_runs(out):
@@ -98,7 +99,8 @@ def test_an_untouched_title_is_the_new_runs(out):
 
 
 @pytest.mark.parametrize(
-    "change", [('"dc:title"', '"dc:title",'), ('"decimal"', '"float"'), ('"frequency"', '"mine"')]
+    "change",
+    [('"dc:title"', '"dc:title",'), ('"decimal"', '"float"'), ('"frequency"', '"mine"'), NO_TITLE],
 )
 def test_edits_that_cannot_be_taken_over_are_kept_whole(out, change):
     path = run(out)
@@ -175,7 +177,8 @@ def test_nothing_private_is_ever_open(out):
         for name in "abc":
             (staging / name).write_text("2")
     write_into(out, "a", b"3")
-    assert {name: mode(out / name) for name in [*modes, "c"]} == modes | {"c": 0o600}
+    write_into(out, "d", b"3")
+    assert {x: mode(out / x) for x in [*modes, "c", "d"]} == modes | {"c": 0o600, "d": 0o600}
     assert (out / "b").stat()[4:6] == owner and list(out.parent.iterdir()) == [out]
 
 

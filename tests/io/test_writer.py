@@ -64,11 +64,7 @@ def test_folders_are_taken_out_of_text_and_nothing_else_is(private):
 
 
 def test_no_result_holds_a_local_path(private, tmp_path, command):
-    words = (
-        shutil.copy(EXAMPLE, private)
-        if EXAMPLE.is_file()
-        else shutil.copytree(EXAMPLE, private / "w")
-    )
+    words = shutil.copy(EXAMPLE, private)
     tree = "((Spanish:1,Portuguese:1):1,(French:1,it:1):1);\n"
     (private / "cut.nwk").write_text(tree * 2 + tree[:20])
     (private / "one.nwk").write_text(tree)

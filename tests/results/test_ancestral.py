@@ -60,7 +60,7 @@ def test_the_same_input_gives_the_same_bytes(written, tmp_path):
 def test_provenance_without_local_paths(written):
     metadata = json.loads(written.read_text())
     (run,) = metadata["prov:wasGeneratedBy"]
-    assert (run["format"], run["options"]) == (1, {"gold": "Latin", "seed": 0})
+    assert (run["format"], run["options"]) == (2, {"gold": "Latin", "seed": 0})
     assert len(metadata["prov:wasDerivedFrom"][0]["sha256"]) == 64
     assert str(EXAMPLE.parent) not in written.read_text()
 

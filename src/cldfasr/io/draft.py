@@ -9,7 +9,6 @@ in the way, and we cannot tell             moved to earlier/
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,6 +22,7 @@ from cldfasr.io.keeping import (
     duplicate,
     report_kept,
     restrict,
+    shared_mode,
     unused,
 )
 from cldfasr.io.manifest import MANIFEST, Manifest, file_digest
@@ -82,11 +82,7 @@ class Draft:
             report_kept(some(self.kept[kind]), kind, shown / name)
 
     def _copy_file_access(self) -> None:
-        """A file with a new name is as closed as the most closed of our old ones."""
-        allowed = 0o777
-        for name in self.old_manifest.files:
-            if os.path.isfile(self.old / name):
-                allowed &= (self.old / name).stat().st_mode
+        allowed = shared_mode(self.old / name for name in self.old_manifest.files)
         for name in [MANIFEST, *self.manifest.files]:
             if (self.old / name).is_file():
                 copy_access(self.old / name, self.folder / name)

@@ -10,7 +10,15 @@ from pathlib import Path
 import platformdirs
 
 from cldfasr._util.errors import InputError
-from cldfasr.io.keeping import EARLIER, EDITED, copy_access, duplicate, report_kept, unused
+from cldfasr.io.keeping import (
+    EARLIER,
+    EDITED,
+    copy_access,
+    duplicate,
+    report_kept,
+    restrict,
+    unused,
+)
 from cldfasr.io.manifest import file_digest
 
 
@@ -30,13 +38,14 @@ def write_whole(path: str | Path, content: bytes) -> None:
         record.write_text(digest, encoding="ascii")
 
 
-def replace_file(target: Path, content: bytes, written: str) -> str:
+def replace_file(target: Path, content: bytes, written: str, allowed: int = 0o777) -> str:
     """`written` is the hash of what we last wrote there, if it is known. Returns the new one."""
     digest = hashlib.sha256(content).hexdigest()
     # The temporary folder is closed to others.
     with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as work:
         new = Path(work) / "new"
         new.write_bytes(content)
+        restrict(new, allowed)
         if target.is_file():
             copy_access(target, new)
             if file_digest(target) not in (written, digest):

@@ -14,7 +14,7 @@ from filelock import FileLock
 from cldfasr._util.errors import InputError
 from cldfasr.io.draft import Draft
 from cldfasr.io.files import replace_file, write_errors, write_whole
-from cldfasr.io.keeping import unused
+from cldfasr.io.keeping import shared_mode, unused
 from cldfasr.io.manifest import MANIFEST, Manifest, file_digest
 
 # What file managers, editors and version control leave in a folder that looks empty.
@@ -99,7 +99,8 @@ def write_into(folder: str | Path, name: str, content: bytes) -> Path:
             write_whole(path, content)
             return path
         manifest = Manifest.read(target)
-        manifest.files[name] = replace_file(path, content, manifest.files.get(name, ""))
+        allowed = shared_mode(target / file for file in manifest.files)
+        manifest.files[name] = replace_file(path, content, manifest.files.get(name, ""), allowed)
         replace_file(target / MANIFEST, manifest.as_bytes(), file_digest(target / MANIFEST))
     return path
 

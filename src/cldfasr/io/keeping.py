@@ -1,11 +1,14 @@
 """What outlives the replacement of a file: who may read it, and the user's version of it."""
 
 import contextlib
+import functools
 import itertools
+import operator
 import os
 import shutil
 import stat
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 from cldfasr._util import progress
@@ -19,8 +22,11 @@ class KeptFileWarning(UserWarning):
 
 
 def report_kept(names: str, kind: str, place: str | Path) -> None:
-    reason = "changed after cldfasr wrote it" if kind == EDITED else "may hold work of yours"
-    message = f"Kept in {place}: {names} ({reason}). The new output does not have those changes."
+    reason = {
+        EDITED: "changed since the last run; the new output lacks those changes",
+        EARLIER: "cldfasr cannot tell whether that holds work of yours; if not, delete it",
+    }
+    message = f"Kept in {place}: {names} ({reason[kind]})."
     if progress._shown:
         progress.announce(message)
     else:
@@ -63,3 +69,8 @@ def restrict(path: Path, allowed: int) -> None:
     """Take from group and others the permissions that are not among those allowed."""
     with contextlib.suppress(OSError):
         path.chmod(stat.S_IMODE(path.stat().st_mode) & (allowed | stat.S_IRWXU))
+
+
+def shared_mode(paths: Iterable[Path]) -> int:
+    """The permissions that all these files give. A new one beside them gets no others."""
+    return functools.reduce(operator.and_, (x.stat().st_mode for x in paths if x.is_file()), 0o777)
