@@ -161,7 +161,7 @@ def test_a_part_of_the_world_tree_agrees_with_glottolog(data):
 
 
 def test_the_default_method_of_huge_data_is_the_papers(monkeypatch):
-    monkeypatch.setattr("cldfasr.api.tree.MOST_SCORES", 1000)
+    monkeypatch.setattr("cldfasr.phylogeny.from_distances.MOST_SCORES", 1000)
     tree = cldfasr.infer_tree(EXAMPLE)
     assert (tree.method, cldfasr.infer_tree(EXAMPLE, "auto").method) == ("paper", "auto")
     assert any("The method is paper" in note for note in tree.notes)

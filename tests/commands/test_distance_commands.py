@@ -51,7 +51,7 @@ def test_any_number_of_workers_writes_the_same_bytes(command, tmp_path):
         ("asr.tree --example --bootstrap -1", "at least 0"),
         ("asr.tree --example --outgroup Latin --rooting midpoint", "either"),
         ("asr.tree --example --languages Latin,French --outgroup Latin,French", "all the"),
-        ("asr.tree --example --min-shared 61 --min-items 1", "two languages that share 61"),
+        ("asr.tree --example --min-shared 61 --min-items 1", "they share under 61"),
         ("asr.pmi --example --languages Latin,French", "Use the published scores"),
         ("asr.pmi --example --share 2", "at most 1"),
         ("asr.pmi --example --output .", "another file name"),

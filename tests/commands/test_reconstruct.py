@@ -20,7 +20,7 @@ def test_the_example(command, tmp_path, monkeypatch):
         "12 languages, 60 concepts",
         "rate",
         "Least certain",
-        "against Latin",
+        "against the wordlist's Latin",
         "romance-asr",
     ]:
         assert words in out
@@ -90,4 +90,4 @@ def test_it_runs_when_installed_elsewhere(tmp_path, kind):
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     assert "site" in run(sys.executable, "-c", "import cldfasr; print(cldfasr.EXAMPLE)", env=env)
     words = ["asr.reconstruct", "--example", "--method", "frequency"]
-    assert "against Latin" in run(sys.executable, "-m", "cldfbench", *words, env=env)
+    assert "against the wordlist's Latin" in run(sys.executable, "-m", "cldfbench", *words, env=env)

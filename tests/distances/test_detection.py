@@ -66,7 +66,7 @@ def test_detection_can_be_forced():
     assert set(forced.lexicon.judgments.method) == {DETECTION_METHOD}
     assert reconstruct(EXAMPLE, gold="Latin", detect_cognates=True).evaluation.f_score > 0.7
     with pytest.raises(InputError, match="either --ref or"):
-        reconstruct(EXAMPLE, ref="COGID", detect_cognates=True)
+        reconstruct(EXAMPLE, ref="COGNACY", detect_cognates=True)
 
 
 def test_han_characters_are_refused(tmp_path):

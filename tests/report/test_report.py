@@ -45,7 +45,7 @@ def test_refusals(command, tmp_path):
         ([tmp_path / "distances"], "Give one of asr.reconstruct or asr.tree"),
         ([folder, "--output", mine], "is no report of cldfasr"),
         ([folder, "--classification", "Family"], "has no effect"),
-        ([folder], "states.csv was changed: its Language_ID 'rot' is unknown"),
+        ([folder], "states.csv, line 2: there is no language 'rot'"),
     ]:
         code, _, errors = command("asr.report", *words)
         assert code == 1 and message in errors

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -25,6 +26,14 @@ def shown() -> Iterator[None]:
 def announce(message: str) -> None:
     if _shown:
         tqdm.write(message, file=sys.stderr)
+
+
+def warn(message: str, kind: type[Warning]) -> None:
+    """What Python callers must hear of too."""
+    if _shown:
+        announce(message)
+    else:
+        warnings.warn(message, kind, stacklevel=3)
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

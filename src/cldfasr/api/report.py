@@ -4,6 +4,7 @@ from pathlib import Path
 
 from cldfasr._util.errors import InputError, no_effect
 from cldfasr.io.files import write_whole
+from cldfasr.io.folder import write_into
 from cldfasr.io.text import read_bytes
 from cldfasr.report.page import REPORT, SIGNATURE, page
 from cldfasr.results.base import Stored
@@ -30,5 +31,7 @@ def write_report(
         raise no_effect("classification", "a result of asr.tree")
     else:
         content = page(Reconstruction.from_stored(stored).view)
+    if path.resolve() == (stored.folder / REPORT).resolve():
+        return write_into(stored.folder, REPORT, content)
     write_whole(path, content)
     return path

@@ -124,7 +124,7 @@ class Selected:
         if len(self.ids) < count:
             reasons = [note for note in self.notes if "left out" in note]
             raise InputError(
-                f"{self.lexicon.origin.location} has {len(self.ids)} usable languages, and "
+                f"{self.lexicon.origin.location} has too few usable languages: {len(self.ids)}, and "
                 f"{count} are needed. {' '.join(reasons) or 'Choose more.'}"
             )
         return self

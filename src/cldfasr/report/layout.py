@@ -35,7 +35,7 @@ class Layout:
         size = sizes.tolist()
         depth = tree.with_lengths(np.nan_to_num(tree.length).clip(0)).depths()
         height = float(depth.max())
-        depth /= height or 1
+        depth = (depth / (height or 1)).round(6)  # A stored tree is then drawn exactly alike.
         reach = tree.subtree_sums(depth * tree.is_tip) / sizes
         level = tree.with_lengths(np.ones(len(tree))).depths().astype(int)
         children = [sorted(nodes, key=size.__getitem__) for nodes in tree.children]

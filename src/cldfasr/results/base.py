@@ -10,11 +10,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cldfasr._util.errors import InputError
+from cldfasr.io.metadata import METADATA
 from cldfasr.io.origin import Origin
 from cldfasr.io.provenance import Run
 from cldfasr.io.tables import Table
 from cldfasr.io.text import decode, read_bytes, read_typed
-from cldfasr.io.writer import FORMAT_VERSION, METADATA, Writer
+from cldfasr.io.writer import FORMAT_VERSION, Writer
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.model import Language, Lexicon
@@ -61,7 +62,7 @@ class Stored:
 
     @property
     def facts(self) -> Mapping[str, Any]:
-        return self.metadata["prov:wasGeneratedBy"][0]
+        return next((x for x in self.metadata["prov:wasGeneratedBy"] if "command" in x), {})
 
     @property
     def command(self) -> str:
@@ -71,6 +72,8 @@ class Stored:
     def run(self) -> Run:
         origins = []
         for entity in self.metadata["prov:wasDerivedFrom"]:
+            if "sha256" not in entity:
+                continue  # the user's own
             rest = {key: x for key, x in entity.items() if key != "rdf:type"}
             name, digest = rest.pop("dc:identifier"), rest.pop("sha256")
             origins.append(Origin(str(self.folder), name, digest, properties=rest))
@@ -169,13 +172,12 @@ class Result:
         """What its tables hold."""
         raise NotImplementedError
 
-    def _finish(self, writer: Writer, module: str = "Wordlist") -> str:
-        """Write the metadata, and return the name of their file."""
+    def _finish(self, writer: Writer, module: str = "Wordlist") -> Run:
+        """Write the metadata. Returns the run as they have it, with the user's own title."""
         run = self.run
         facts = {"command": self.command, "options": run.options, "notes": run.notes}
-        return writer.finish(
-            module, run.title, run.origins, facts | self._facts(), run.properties
-        ).name
+        writer.finish(module, run.title, run.origins, facts | self._facts(), run.properties)
+        return Stored.at(writer.folder).run
 
 
 def content_of_languages(languages: list[Language]) -> list[tuple]:

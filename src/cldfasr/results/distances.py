@@ -15,6 +15,7 @@ from cldfasr.distances.exports import EXPORTERS
 from cldfasr.distances.lookup import Lookup
 from cldfasr.distances.matrix import DistanceMatrix
 from cldfasr.io.folder import replacing
+from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
@@ -133,7 +134,8 @@ class Distances(Result):
             write_matrix(writer, self.matrix, self.languages)
             for name in formats:
                 EXPORTERS[name](writer, self.matrix)
-            return Path(folder) / self._finish(writer)
+            self._finish(writer)
+        return Path(folder) / METADATA
 
     @cached_property
     def lookup(self) -> Lookup:

@@ -73,6 +73,7 @@ def write_matrix_folder(
         (staging / _FILES[format]).write_text(_text(matrix, concepts, format), encoding="ascii")
         formats.write_taxa(staging, characters.languages)
         formats.write_classes(staging, matrix, characters, concepts)
+        notes += formats.write_variants(staging, format, matrix, concepts, characters.languages)
         if forest:
             trees = nexus_trees(forest.sample, characters.languages)
             (staging / "trees.nex").write_text(trees, encoding="ascii")
@@ -126,5 +127,5 @@ def _losses(matrix: SymbolMatrix, format: str) -> list[str]:
     if format == "phylip" and (several := (np.char.str_len(matrix.cells.astype(str)) > 1).sum()):
         notes.append(f"PHYLIP has no synonyms: {several:,} cells with several classes are missing.")
     if len(symbols := set(matrix.class_symbol) - {MISSING}) > 10 and format == "nexus":
-        notes.append(f"There are {len(symbols)} states. MrBayes needs --max-states 10.")
+        notes.append(f"There are {len(symbols)} states. MrBayes and BEAST need --max-states 10.")
     return notes

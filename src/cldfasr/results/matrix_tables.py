@@ -29,12 +29,11 @@ def write_matrix(writer: Writer, matrix: DistanceMatrix, ids: Sequence[str]) -> 
         return
     (rows, columns), names = matrix.pairs(), text_array(ids)
     values = matrix.values[rows, columns]
-    cells = np.where(np.isnan(values), np.array(None), values).tolist()
     table = [
         row_numbers(len(values)),
         Column(_PAIR[0], names[matrix.rows[rows]], references="languages.csv"),
         Column(_PAIR[1], names[columns], references="languages.csv"),
-        decimal_column("Distance", cells, "Empty if the languages share too few concepts", PLACES),
+        decimal_column("Distance", values, "Empty if the languages share too few concepts", PLACES),
     ]
     writer.table(_TABLE, table, about="The distance of each pair of languages")
 

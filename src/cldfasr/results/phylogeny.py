@@ -8,8 +8,9 @@ from typing import Self
 
 from cldfasr._util.errors import InputError
 from cldfasr.io.folder import replacing
+from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Run
-from cldfasr.io.writer import METADATA, Writer
+from cldfasr.io.writer import Writer
 from cldfasr.lexicon.model import Language
 from cldfasr.phylogeny.convergence import Convergence
 from cldfasr.phylogeny.mrbayes import MODEL
@@ -62,7 +63,8 @@ class Phylogeny(Result):
             writer = Writer(staging)
             write_tree(writer, self.taxa, trees.summary, trees.nodes, trees.sample, trees.unit)
             writer.medium("model", MODEL, "text/plain").write_bytes(self.model.encode())
-            return Path(folder) / self._finish(writer, "Generic")
+            self._finish(writer, "Generic")
+        return Path(folder) / METADATA
 
     @classmethod
     def from_stored(cls, stored: Stored) -> Self:

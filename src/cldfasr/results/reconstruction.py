@@ -1,6 +1,6 @@
 """The result of a reconstruction: to query, to draw and to write."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +9,7 @@ import numpy as np
 
 from cldfasr.distances.detection import DETECTION_METHOD
 from cldfasr.io.folder import replacing
+from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
@@ -190,10 +191,10 @@ class Reconstruction(Result):
                 write_graphml(writer, history, self._links)
             if self.scores:
                 write_errors(writer, history, self.scores.node, self.scores.errors)
-            metadata = self._finish(writer)
+            written = replace(self, run=self._finish(writer))
             if report:
-                (staging / REPORT).write_bytes(page(self.view))
-        return Path(folder) / metadata
+                (staging / REPORT).write_bytes(page(written.view))
+        return Path(folder) / METADATA
 
     @classmethod
     def from_stored(cls, stored: Stored) -> Self:

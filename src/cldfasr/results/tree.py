@@ -9,6 +9,7 @@ from typing import Any, Self
 from cldfasr._util.errors import some
 from cldfasr.distances.matrix import DistanceMatrix
 from cldfasr.io.folder import replacing
+from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
@@ -102,10 +103,10 @@ class DistanceTree(Result):
             write_tree(writer, lexicon.languages, self.tree, self.nodes, self.replicates)
             write_attested(writer, lexicon, ids)
             write_matrix(writer, self.matrix, ids)
-            metadata = self._finish(writer)
+            written = replace(self, run=self._finish(writer))
             if report:
-                (staging / REPORT).write_bytes(page(self.view()))
-        return Path(folder) / metadata
+                (staging / REPORT).write_bytes(page(written.view()))
+        return Path(folder) / METADATA
 
     @classmethod
     def from_stored(cls, stored: Stored) -> Self:

@@ -13,7 +13,7 @@ import numpy as np
 
 from cldfasr.trees.tree import Tree
 
-_SEPARATORS = ";,/."
+_SEPARATORS = ">;,/."
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,8 @@ class Family:
 def split_paths(cells: Mapping[str, str]) -> dict[str, list[str]]:
     """Cells such as "Indo-European,Germanic", split at the mark that most of them have.
 
-    A mark that under half of the filled cells have is part of a name, unless it is ";" or ">".
+    A mark that under half of the filled cells have is part of a name, unless it is ";".
     """
-    cells = {id: cell.replace(">", ";") for id, cell in cells.items()}
     filled = [cell for cell in cells.values() if cell]
     counts = {mark: sum(mark in cell for cell in filled) for mark in _SEPARATORS}
     mark = next((mark for mark in _SEPARATORS if 2 * counts[mark] >= len(filled)), ";")
