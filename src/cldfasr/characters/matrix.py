@@ -4,9 +4,10 @@ A class is a pair of concept and cognate set. A language without a coded form fo
 missing for it. Each concept is one multistate character, or one binary character per class.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,13 @@ class Cells(NamedTuple):
     start: np.ndarray
     classes: np.ndarray
     class_count: int
+
+    @classmethod
+    def of(cls, has: np.ndarray) -> "Cells":
+        """From languages by classes."""
+        found = np.flatnonzero(has)
+        start = np.searchsorted(found, np.arange(len(has) + 1) * has.shape[1])
+        return cls(start, found % has.shape[1], has.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,18 +89,59 @@ class Characters:
     @cached_property
     def cells(self) -> list[Cells]:
         """By concept."""
-        bounds = np.searchsorted(
-            self.class_concept[self.pair_class], np.arange(self.concept_count + 1)
-        )
         languages = np.arange(len(self.languages) + 1)
         return [
             Cells(
-                np.searchsorted(self.pair_language[begin:end], languages),
-                self.pair_class[begin:end] - self.class_start[concept],
-                int(self.class_start[concept + 1] - self.class_start[concept]),
+                np.searchsorted(self.pair_language[self.pairs_of(concept)], languages),
+                self.pair_class[self.pairs_of(concept)] - first,
+                after - first,
             )
-            for concept, (begin, end) in enumerate(pairwise(bounds))
+            for concept, (first, after) in enumerate(pairwise(self.class_start.tolist()))
         ]
+
+    def pairs_of(self, concept: int) -> slice:
+        return slice(*self._pair_start[concept : concept + 2])
+
+    @cached_property
+    def _pair_start(self) -> np.ndarray:
+        concepts = np.arange(self.concept_count + 1)
+        return np.searchsorted(self.class_concept[self.pair_class], concepts)
+
+    @cached_property
+    def class_rank(self) -> np.ndarray:
+        """The classes' places in an order that depends only on which languages have them."""
+        random = np.random.default_rng(0).integers(2**63, size=len(self.languages), dtype=np.uint64)
+        of_language = random[np.argsort(np.argsort(self.languages))]
+        of_class = np.zeros(self.class_count, dtype=np.uint64)
+        np.add.at(of_class, self.pair_class, of_language[self.pair_language])
+        of_concept = np.zeros(self.concept_count, dtype=np.uint64)
+        np.add.at(of_concept, self.class_concept, of_class * (of_class >> np.uint64(29)))
+        concept = self.class_concept
+        size = np.diff(self.class_start)[concept]
+        return np.argsort(np.lexsort((of_class, concept, of_concept[concept], -size)))
+
+    @cached_property
+    def in_fixed_order(self) -> "Characters":
+        """By `class_rank`, largest concept first, and without empty ones. Sums over these, and
+        random weights, are the same whatever the order of the rows and the names of the sets."""
+        by_rank = np.argsort(self.class_rank)
+        concept = np.cumsum(np.diff(self.class_concept[by_rank], prepend=-1) != 0) - 1
+        classes = self.class_rank[self.pair_class]
+        order = np.lexsort((classes, self.pair_language, concept[classes]))
+        described = concept, self.class_set[by_rank], self.class_rank[self.judgment_class]
+        pairs = self.pair_language[order], classes[order]
+        return Characters(self.languages, len(self.coded_concepts), *described, *pairs)
+
+    def among(self, languages: Collection[str]) -> "Characters":
+        """These languages alone. The classes stay as they are, even those that none has."""
+        keep = np.isin(self.languages, list(languages))
+        pairs = keep[self.pair_language]
+        return replace(
+            self,
+            languages=list(compress(self.languages, keep)),
+            pair_language=(np.cumsum(keep) - 1)[self.pair_language[pairs]],
+            pair_class=self.pair_class[pairs],
+        )
 
     @property
     def share_of_ones(self) -> float:

@@ -124,8 +124,8 @@ class Selected:
         if len(self.ids) < count:
             reasons = [note for note in self.notes if "left out" in note]
             raise InputError(
-                f"{self.lexicon.origin.location} has too few usable languages: {len(self.ids)}, and "
-                f"{count} are needed. {' '.join(reasons) or 'Choose more.'}"
+                f"{self.lexicon.origin.location} has too few usable languages: {len(self.ids)}, "
+                f"and {count} are needed. {' '.join(reasons) or 'Choose more.'}"
             )
         return self
 

@@ -43,8 +43,7 @@ def over_concepts(
     function: Callable[[list[Cells]], Result], characters: Characters, workers: int | None
 ) -> list[Result]:
     """Run on fixed groups of concepts, so that sums do not depend on the number of workers."""
-    coded = (characters.cells[concept] for concept in characters.coded_concepts)
-    cells = sorted(coded, key=lambda concept: -concept.class_count)
+    cells = characters.in_fixed_order.cells
     tasks = [cells[i : i + _CONCEPTS_A_TASK] for i in range(0, len(cells), _CONCEPTS_A_TASK)]
     is_small = len(characters.pair_class) < 10_000  # not worth starting threads
     return list(run_tasks(function, tasks, 1 if is_small else workers))

@@ -8,7 +8,12 @@ import numpy as np
 
 from cldfasr._util.progress import track
 from cldfasr.lexicon.selection import Names, Selected
-from cldfasr.phylogeny.rooting import rooted_at_midpoint, rooted_by_variance, rooted_on_outgroup
+from cldfasr.phylogeny.rooting import (
+    rooted_at_midpoint,
+    rooted_by_variance,
+    rooted_on_outgroup,
+    with_root_apart,
+)
 from cldfasr.trees.clades import most_credible
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.given import GivenTrees
@@ -39,7 +44,11 @@ def rooted_forest(
     clade: Names = None,
     fit_lengths: Callable[[Tree], Tree] | None = None,
 ) -> RootedForest:
-    """An outgroup stays only if it is among the languages selected."""
+    """An outgroup stays only if it is among the languages selected.
+
+    With `fit_lengths` the trees are for reconstruction, and a new root is kept apart from its
+    daughters.
+    """
     selected, done = on_tree(selected.noting(*given.notes), given.trees[0]), Counter[str]()
     languages, outgroup = (
         set(selected.ids),
@@ -65,6 +74,8 @@ def rooted_forest(
 
     is_estimated = rooting == "auto" and not outgroup and any(map(_is_unrooted, given.trees))
     trees = [rooted(tree) for tree in track(given.trees, "Rooting trees")]
+    if fit_lengths and any(what.startswith("Rooted") for what in done):
+        trees = list(map(with_root_apart, trees))
     if clade:
         members = given.groups.members(
             clade, trees[0] if given.has_summary else most_credible(trees)

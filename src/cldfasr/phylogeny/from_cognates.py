@@ -1,5 +1,6 @@
 """Trees from cognate judgments."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,58 +13,66 @@ from cldfasr.phylogeny.rooting import rooted_on_outgroup
 from cldfasr.trees.groups import Path
 from cldfasr.trees.tree import Tree
 
+_LEAST_CHANGES = 0.5  # on a branch, in the whole list
 
-def tree_from_cognates(
-    characters: Characters, concept_weights: np.ndarray | None = None, paths: Sequence[Path] = ()
-) -> Tree:
+
+@dataclass(frozen=True, eq=False)
+class CognateJoining:
     """Minimum variance reduction on `-ln(share of cognates)`, which grows in step with time.
 
     Each pair counts by the inverse of its sampling variance, so short lists disturb little. The
     tree is unrooted; but with each language's `paths` in a classification it keeps those groups,
     has the widest of them at its root, and has no lengths.
     """
-    shared, compared = cognate_counts(characters, concept_weights)
-    share = (shared + 0.5) / (compared + 0.5)
-    distances = -np.log(share)
-    variances = (1 - share + 1 / (compared + 1)) / (share * (compared + 0.1))
-    _bridge(distances, compared > 0)
-    if paths:
-        groups = _groups(paths, distances)
-        # Each group gets a stem so long that no joining can break it up.
-        stem = 2 * distances.max() + 1
-        for level in groups.T:
-            distances += stem * (level[:, None] != level)
-    # In the order of their IDs, so that ties do not depend on the order of the rows.
-    order = np.argsort(characters.languages)
-    square, labels = np.ix_(order, order), [characters.languages[i] for i in order]
-    tree = join(distances[square], labels, "mvr", variances[square])
-    if paths:
-        return _with_groups_at_root(
-            tree, dict(zip(characters.languages, groups[:, 0], strict=True))
-        )
-    return tree
 
-
-@dataclass(frozen=True, eq=False)
-class CognateJoining:
     characters: Characters
     paths: Sequence[Path] = ()
 
     def tree(self, workers: int | None) -> Tree:
-        return tree_from_cognates(self.characters, paths=self.paths)
+        return self.reweighted(np.ones(len(self.characters.coded_concepts)))
 
     def reweighted(self, weights: np.ndarray) -> Tree:
-        return tree_from_cognates(self.characters, weights, self.paths)
+        # In the order of their IDs, so that ties do not depend on the order of the rows.
+        order = np.argsort(self.characters.languages)
+        labels = [self.characters.languages[at] for at in order]
+        counts = cognate_counts(self.characters.in_fixed_order, weights)
+        # Rounded, as the last digits of a product of matrices depend on the order of its rows.
+        shared, compared = (count[np.ix_(order, order)].round(6) for count in counts)
+        share = (shared + 0.5) / (compared + 0.5)
+        distances = -np.log(share)
+        variances = (1 - share + 1 / (compared + 1)) / (share * (compared + 0.1))
+        _bridge(distances, compared > 0)
+        if not self.paths:
+            tree = join(distances, labels, "mvr", variances)
+            # On a branch of no length an ancestor would be its daughter, beyond all doubt.
+            least = _LEAST_CHANGES / len(weights)
+            return tree.with_lengths(np.append(tree.length[:-1].clip(least), 0))
+        groups = _groups([self.paths[at] for at in order], distances)
+        # Each group gets a stem so long that no joining can break it up.
+        stem = 2 * distances.max() + 1
+        for level in groups.T:
+            distances += stem * (level[:, None] != level)
+        tree = join(distances, labels, "mvr", variances)
+        return _with_groups_at_root(tree, dict(zip(labels, groups[:, 0], strict=True)))
 
 
-def _groups(paths: Sequence[Path], distances: np.ndarray) -> np.ndarray:
-    """Languages by levels: the number of the group. One without a path goes with its nearest."""
-    known = np.flatnonzero([bool(path) for path in paths])
-    filled = [path or paths[known[distances[i, known].argmin()]] for i, path in enumerate(paths)]
+def _groups(paths: list[Path], distances: np.ndarray) -> np.ndarray:
+    """Languages by levels: the number of the group.
+
+    Where a language's path ends early, it goes on as that of the nearest one in its last group.
+    """
+    levels = range(max(map(len, paths)))
+    for level in levels:
+        longer = defaultdict(list)
+        for at, path in enumerate(paths):
+            if len(path) > level:
+                longer[path[:level]].append(at)
+        for at, path in enumerate(paths):
+            if len(path) == level and (known := longer.get(path)):
+                paths[at] = paths[known[distances[at, known].argmin()]][: level + 1]
     numbers: dict[Path, int] = {}
-    levels = range(1, max(map(len, filled)) + 1)
     return np.array(
-        [[numbers.setdefault(path[:n], len(numbers)) for n in levels] for path in filled]
+        [[numbers.setdefault(path[: n + 1], len(numbers)) for n in levels] for path in paths]
     )
 
 

@@ -25,6 +25,7 @@ from cldfasr.phylogeny.from_cognates import CognateJoining
 from cldfasr.phylogeny.from_similarities import trees_at_once
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.methods import TREE_METHODS
+from cldfasr.phylogeny.relatedness import one_family, outgroup_notes
 from cldfasr.trees.ancestors import Node, described_nodes
 from cldfasr.trees.expert import informative
 from cldfasr.trees.forest import Forest
@@ -92,6 +93,7 @@ def words_on_trees(
         )
     given = read_given(choice, selected)
     if is_inferred := not given.trees:
+        selected = _related(given, selected, choice)
         given = _from_cognates(given, selected, choice, follow_groups, seed, workers)
     coded: dict[frozenset[str], tuple[Lexicon, Characters]] = {}
 
@@ -109,7 +111,10 @@ def words_on_trees(
     ingroup = selected.only(set(selected.ids) - set(given.outgroup))
     rooted = rooted_forest(given, ingroup, choice.rooting, choice.clade, fitted)
     lexicon, characters = coding(rooted.selected.ids)
-    rest = given.groups, given.origins, rooted.unit, rooted.selected.notes, is_inferred
+    notes, tree = list(rooted.selected.notes), rooted.forest.summary
+    if not (is_inferred or choice.related):
+        notes += outgroup_notes(rooted.selected, characters, given.experts.family_of, tree)
+    rest = given.groups, given.origins, rooted.unit, notes, is_inferred
     return WordsOnTrees(lexicon, characters, rooted.forest, *rest)
 
 
@@ -135,8 +140,21 @@ def distance_trees(
     estimator = function_at(TREE_METHODS[method].estimator)(found, order)
     count = len(lexicon.concepts)
     draws = np.random.default_rng(seed).multinomial(count, [1 / count] * count, bootstrap)
+    draws = draws[:, np.argsort(np.argsort([concept.id for concept in lexicon.concepts]))]
     trees = inferred(estimator, draws, len(ids), workers)
     return rooted_forest(replace(given, trees=trees), selected, rooting)
+
+
+def _related(given: GivenTrees, selected: Selected, choice: TreeChoice) -> Selected:
+    """One family and the outgroup, unless the user says that all are related."""
+    count = len(selected.ids)
+    require_memory(_BYTES_A_PAIR * count**2, f"The distances between {count:,} languages")
+    if choice.related:
+        return selected
+    ingroup = selected.only(set(selected.ids) - set(given.outgroup)).at_least(2)
+    clade = given.groups.ids(choice.clade, ingroup.ids)
+    family = one_family(ingroup, Characters.of(ingroup.used), given.experts.family_of, clade)
+    return replace(selected.only({*family.ids, *given.outgroup}), notes=family.notes)
 
 
 def _from_cognates(
@@ -149,17 +167,16 @@ def _from_cognates(
 ) -> GivenTrees:
     if choice.rooting == "keep":
         raise no_effect("rooting keep", "a tree, given with --tree")
-    count = len(selected.ids)
-    require_memory(_BYTES_A_PAIR * count**2, f"The distances between {count:,} languages")
     paths, source = _expert_paths(given, selected.ids, choice) if follow_groups else ([], "")
     resamplings = (choice.max_trees or RESAMPLED_TREES) if follow_groups and not paths else 0
     characters = Characters.of(selected.used)
     # The Bayesian bootstrap leaves no language without data.
-    draws = np.random.default_rng(seed).exponential(size=(resamplings, characters.concept_count))
+    size = resamplings, len(characters.coded_concepts)
+    draws = np.random.default_rng(seed).exponential(size=size)
     note = "No tree was given, so one is inferred from the shares of cognates (MVR)"
     note += f", keeping the groups of {source}" * bool(paths)
     note += f", and {resamplings} more by resampling concepts" * bool(resamplings)
-    trees = inferred(CognateJoining(characters, paths), draws, count, workers)
+    trees = inferred(CognateJoining(characters, paths), draws, len(selected.ids), workers)
     return replace(given, trees=trees, notes=[*given.notes, f"{note}."])
 
 
@@ -167,10 +184,13 @@ def _expert_paths(
     given: GivenTrees, ids: Sequence[str], choice: TreeChoice
 ) -> tuple[list[Path], str]:
     """From the first source that tells the languages apart."""
-    sources = {"the table given": given.experts.in_table, "Glottolog": given.experts.in_glottolog}
+    experts = given.experts
+    sources = {"the table given": experts.in_table, "Glottolog": experts.in_glottolog}
     if not choice.infer_tree:
-        sources["the dataset (--infer-tree passes them over)"] = given.experts.in_columns
+        sources["the dataset (--infer-tree passes them over)"] = experts.in_columns
     for source, paths in sources.items():
+        if paths and not choice.related:
+            paths = experts.within_family(paths, set(ids) - set(given.outgroup))
         if paths and (found := informative([paths[id] for id in ids])):
             return found, source
     return [], ""

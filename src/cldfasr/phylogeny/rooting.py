@@ -12,6 +12,8 @@ import numpy as np
 
 from cldfasr.trees.tree import Tree
 
+_LEAST_SIDE = 0.2  # of the branch on which a root lies
+
 
 def rooted_on_branch(tree: Tree, node: int, height: float) -> Tree:
     """Put the root on the branch above `node`, `height` away from it."""
@@ -71,6 +73,15 @@ def with_root_centred(tree: Tree) -> Tree:
     length = tree.length.copy()
     length[far] += length[near] - height[near]
     length[near] = height[near]
+    return with_root_apart(tree.with_lengths(length))
+
+
+def with_root_apart(tree: Tree) -> Tree:
+    """Keep a root with two children off the ends of their joint branch, where it would be one."""
+    if tree.child_count[-1] != 2 or not tree.has_lengths:
+        return tree
+    length, pair = tree.length.copy(), tree.children[-1]
+    length[pair] = length[pair].clip(*length[pair].sum() * np.array([_LEAST_SIDE, 1 - _LEAST_SIDE]))
     return tree.with_lengths(length)
 
 

@@ -1,7 +1,10 @@
-"""The default method: two binary models, compounding, signs of age, and competition."""
+"""The default method: two binary models, loans, compounding, signs of age, and competition."""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from cldfasr.characters.matrix import Cells
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.phylogeny.rooting import root_weights
@@ -14,9 +17,10 @@ from cldfasr.reconstruction.competition import (
     with_companions,
 )
 from cldfasr.reconstruction.compounds import Compounding, credited, word_families
-from cldfasr.reconstruction.loans import InheritedWords
+from cldfasr.reconstruction.derivations import companions
+from cldfasr.reconstruction.loans import Loans
 from cldfasr.reconstruction.ml import FITTING_TREES
-from cldfasr.reconstruction.states import Scorer, mean_over_trees
+from cldfasr.reconstruction.states import Scorer
 from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.source import spread
 
@@ -43,7 +47,8 @@ class Auto:
             for model in models
             for name in ("ones", "rate", "shape")
         }
-        self.words = InheritedWords(lexicon, characters)
+        self.loans = Loans(lexicon, characters, forest.summary)
+        self.companions = companions(lexicon, characters)
         self.diversity = form_diversity(lexicon, characters)
         self.antiquity = antiquity(forest.summary)[:, None]
         self.families = word_families(lexicon, characters)
@@ -51,8 +56,8 @@ class Auto:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        self.is_root_uncertain, roots = forest.root_is_estimated, []
-        if self.is_root_uncertain:
+        roots = []
+        if forest.root_is_estimated:
             roots = [root_weights(tree) for tree in forest.sample]
             self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
         self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
@@ -60,31 +65,56 @@ class Auto:
     def probabilities(self, concept: int) -> np.ndarray:
         signs = self.signs(concept)
         chances = Weights().probabilities(signs)
-        if self.words.are_partial:
-            return with_companions(chances, signs.present, self.words.together(concept))
+        if concept in self.companions:
+            return with_companions(chances, signs.present, self.companions[concept])
         return chances
 
     def signs(self, concept: int) -> Signs:
         first, after = self.characters.class_start[concept : concept + 2]
         count, families = after - first, self.families.get(concept, [])
-        cells = self.words.cells(concept, [family.speakers for family in families])
-        by_model = [odds(of_model(cells, count)) for of_model in self.posteriors]
-        mean_odds = np.sqrt(by_model[0] * by_model[-1])
-        posteriors = mean_odds / (1 + mean_odds)
+        inherited, borrowed = self.loans.of_concept(concept)
+        old = self.loans.old_loans(concept, inherited, borrowed)
+        # Beside the classes, each word family and each old loan is reconstructed as a whole. A
+        # language that has only a loan did lose the inherited word: the last column says so.
+        in_families = [family.speakers & inherited.any(axis=1) for family in families]
+        cells = Cells.of(
+            np.column_stack([inherited, *in_families, old.speakers, borrowed.any(axis=1)])
+        )
+        of_families, of_loans = (
+            slice(count, count + len(families)),
+            slice(count + len(families), -1),
+        )
+
+        mean_odds = np.sqrt(np.multiply(*(odds(each(cells, count)) for each in self.posteriors)))
         few = spread(self.forest.placed, _FEW_TREES)
-        present, late = posteriors[:, :count], mean_over_trees(lambda t: lateness(t, cells), few)
+        late = _mean_over(few, lambda tree: lateness(tree, cells))
+        mean_odds[:, :count] *= inherited.any(axis=0)
+        as_loan = mean_odds[:, of_loans] * old.weight
+        is_loan = as_loan > mean_odds[:, old.classes]
+        mean_odds[:, old.classes] = np.where(is_loan, as_loan, mean_odds[:, old.classes])
+        late[:, old.classes] = np.where(is_loan, late[:, of_loans], late[:, old.classes])
+        posteriors = mean_odds / (1 + mean_odds)
+        present = posteriors[:, :count]
         if families:
 
             def bare(tree: PlacedTree) -> np.ndarray:
                 return np.column_stack([self.compounding.bare(family, tree) for family in families])
 
-            present = credited(
-                present, families, posteriors[:, count:-1], mean_over_trees(bare, few)
-            )
-            late[:, [family.base for family in families]] = late[:, count:-1]
+            present = credited(present, families, posteriors[:, of_families], _mean_over(few, bare))
+            bases = [family.base for family in families]
+            late[:, bases] = np.minimum(late[:, bases], late[:, of_families])
         diversity = np.tile(self.diversity[first:after], (len(late), 1))
         signs = Signs(present, diversity, late[:, :count], self.antiquity)
-        if self.is_root_uncertain:  # Then so is what is early and what is late.
+        if self.forest.root_is_estimated:  # Then so is what is early and what is late.
             signs.diversity[-1] = 0
             signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
         return signs
+
+
+def _mean_over(
+    trees: Sequence[PlacedTree], of_tree: Callable[[PlacedTree], np.ndarray]
+) -> np.ndarray:
+    total = of_tree(trees[0])
+    for tree in trees[1:]:
+        total += of_tree(tree)
+    return total / len(trees)

@@ -39,6 +39,7 @@ class Weights(NamedTuple):
     def probabilities(self, signs: Signs) -> np.ndarray:
         age = self.diversity * signs.diversity - self.lateness * signs.lateness
         weight = self.synonymy * np.exp(self.evidence * np.log(odds(signs.present)) + age)
+        weight *= signs.present > 0
         absent = 1 / (1 + weight)
         none = np.prod(absent, axis=1, keepdims=True)
         chances = weight * absent / (1 - (1 - self.synonymy) * none)
@@ -52,5 +53,5 @@ def with_companions(chances: np.ndarray, present: np.ndarray, together: np.ndarr
 
 
 def likely_classes(probabilities: np.ndarray) -> np.ndarray:
-    """The best class, and any other that is more likely there than not."""
-    return best_classes(probabilities) | (probabilities > 0.5)
+    """The best class, and any other that is more likely there than not. None that is ruled out."""
+    return (best_classes(probabilities) & (probabilities > 0)) | (probabilities > 0.5)

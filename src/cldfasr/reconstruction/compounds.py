@@ -35,16 +35,18 @@ class WordFamily:
 
 
 def word_families(lexicon: Lexicon, characters: Characters) -> dict[int, list[WordFamily]]:
-    """By concept."""
+    """By concept. Their order, and that of their extensions, does not depend on any names."""
     rows, bases = derivations(lexicon, characters).T
     forms, of_class = lexicon.judgments.form, characters.judgment_class
     language, sizes = lexicon.forms.language[forms], np.bincount(of_class)
     families = defaultdict(list)
-    for base in np.unique(bases).tolist():
+    rank, by_rank = characters.class_rank, np.argsort(characters.class_rank)
+    for base in by_rank[np.unique(rank[bases])].tolist():
         extending = rows[bases == base]
-        extensions, state, counts = np.unique(
-            of_class[extending], return_inverse=True, return_counts=True
+        ranks, state, counts = np.unique(
+            rank[of_class[extending]], return_inverse=True, return_counts=True
         )
+        extensions = by_rank[ranks]
         allowed = np.zeros((len(characters.languages), 1 + len(extensions)), dtype=bool)
         allowed[language[extending], 1 + state] = True
         own = np.flatnonzero(of_class == base)

@@ -23,6 +23,21 @@ def derivations(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     return np.array(sorted(pairs), dtype=np.int64).reshape(-1, 2)
 
 
+def companions(lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray]:
+    """By concept, with partial cognates: the share of class j's forms that have class k too."""
+    if not any(lexicon.judgments.segment_slice):
+        return {}
+    found, concept_of = {}, characters.class_concept[characters.judgment_class]
+    for concept in characters.coded_concepts:
+        rows = np.flatnonzero(concept_of == concept)
+        _, form = np.unique(lexicon.judgments.form[rows], return_inverse=True)
+        has = np.zeros((form.max() + 1, characters.cells[concept].class_count))
+        has[form, characters.judgment_class[rows] - characters.class_start[concept]] = 1
+        both = has.T @ has
+        found[concept] = (both - np.diag(both.diagonal())) / (both.diagonal()[:, None] + 1)
+    return found
+
+
 def _classes_of_forms(lexicon: Lexicon, characters: Characters) -> dict[int, set[int]]:
     classes = defaultdict(set)
     for form, k in zip(
@@ -54,7 +69,8 @@ def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
     for (k, word), count in counts.items():
         most[k] = max(most[k], count * bool(word))
     base_of: dict[tuple[int, Morphemes], int] = {}
-    for (k, word), count in sorted(counts.items(), key=lambda item: (item[1], item[0])):
+    rank = characters.class_rank.tolist()
+    for (k, word), count in sorted(counts.items(), key=lambda item: (item[1], rank[item[0][0]])):
         text = "".join(word)
         if 2 * count > most[k] and (len(text) >= _SHORTEST_BASE or HAN.match(text)):
             base_of[int(characters.class_concept[k]), word] = k

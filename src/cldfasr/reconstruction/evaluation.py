@@ -53,6 +53,7 @@ def score(
 
     counts = np.array([by_concept(c) for c in (selected[is_gold[selected]], selected, is_gold)])
     counts = counts[:, counts[2] > 0]
+    counts = counts[:, np.lexsort(counts)]  # The order of the rows must not move the interval.
     hits, proposed, gold = counts.sum(axis=1).tolist()
     concepts = counts.shape[1]
     draws = np.random.default_rng(seed).multinomial(

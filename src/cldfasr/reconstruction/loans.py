@@ -1,47 +1,91 @@
-"""The characters as the default method reads them: without loans, and with word families."""
+"""Loans as events on branches: a class is there below the branch, and gets no support above it.
 
-from collections.abc import Sequence
+Forms that are flagged in two daughters of an ancestor may all go back to one borrowing, on the
+branch above it. They count for that ancestor and its descendants, and for no other.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.characters.matrix import Cells, Characters
+from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
+from cldfasr.trees.tree import Tree
+
+# Languages borrow one word apart from each other far more often than they invent it. So the odds
+# of an old loan fall with this power of the share of the descendants that have it,
+GAPS = 2
+# and by this factor beside an inherited word that two daughters have.
+BESIDE_INHERITED = 0.01
 
 
-class InheritedWords:
-    def __init__(self, lexicon: Lexicon, characters: Characters) -> None:
-        self.characters, forms = characters, lexicon.judgments.form
-        self.are_partial = any(lexicon.judgments.segment_slice)
-        order = np.argsort(characters.judgment_class, kind="stable")
-        self._form, self._class = forms[order], characters.judgment_class[order]
-        self._language = lexicon.forms.language[self._form]
-        self._is_loan = lexicon.forms.loan[self._form]
+class OldLoans(NamedTuple):
+    """The classes of one concept that an ancestor may have borrowed."""
 
-    def cells(self, concept: int, groups: Sequence[np.ndarray]) -> Cells:
-        """The concept's classes, then one for each group of languages, then one for all loans.
+    classes: np.ndarray
+    speakers: np.ndarray  # languages by these classes
+    weight: np.ndarray  # ancestors by these classes: a factor of the odds; 0 above the branch
 
-        A language that has only a loan did lose the inherited word, so it is not missing.
-        """
-        rows, classes = self._of_concept(concept)
-        count = self.characters.cells[concept].class_count
-        has = np.zeros((len(self.characters.languages), count + len(groups) + 1), dtype=bool)
-        has[self._language[rows], np.where(self._is_loan[rows], -1, classes)] = True
-        for column, group in enumerate(groups, start=count):
-            has[:, column] = group & has[:, :count].any(axis=1)
-        found = np.flatnonzero(has)
-        start = np.searchsorted(found, np.arange(len(has) + 1) * has.shape[1])
-        return Cells(start, found % has.shape[1], has.shape[1])
 
-    def together(self, concept: int) -> np.ndarray:
-        """For classes j and k, the share of j's forms that also belong to k; 0 for j = k."""
-        rows, classes = self._of_concept(concept)
-        _, form = np.unique(self._form[rows], return_inverse=True)
-        has = np.zeros((form.max() + 1, classes.max() + 1))
-        has[form, classes] = 1
-        both = has.T @ has
-        return (both - np.diag(both.diagonal())) / (both.diagonal()[:, None] + 1)
+class Loans:
+    def __init__(self, lexicon: Lexicon, characters: Characters, tree: Tree) -> None:
+        self.characters, self.tree = characters, tree
+        self._tips = tree.tips_of(characters.languages)
+        rows, count = lexicon.judgments.form, len(characters.languages)
+        is_own = ~lexicon.forms.loan[rows]
+        own = characters.judgment_class[is_own] * count + lexicon.forms.language[rows[is_own]]
+        # For each pair of a language and a class: whether all its forms in the class are loans.
+        self.is_loan = ~np.isin(characters.pair_class * count + characters.pair_language, own)
+        self._is_parallel = np.array([x in lexicon.parallel_loans for x in characters.class_set])
 
-    def _of_concept(self, concept: int) -> tuple[slice, np.ndarray]:
-        first, after = self.characters.class_start[concept : concept + 2]
-        rows = slice(*np.searchsorted(self._class, [first, after]))
-        return rows, self._class[rows] - first
+    def of_concept(self, concept: int) -> tuple[np.ndarray, np.ndarray]:
+        """Languages by classes: who has inherited each, and who has borrowed it."""
+        characters, pairs = self.characters, self.characters.pairs_of(concept)
+        classes = characters.pair_class[pairs] - characters.class_start[concept]
+        has = np.zeros((2, len(self._tips), characters.cells[concept].class_count), dtype=bool)
+        has[self.is_loan[pairs].astype(int), characters.pair_language[pairs], classes] = True
+        return has[0], has[1]
+
+    def old_loans(self, concept: int, inherited: np.ndarray, borrowed: np.ndarray) -> OldLoans:
+        first, inner = self.characters.class_start[concept], self.tree.inner
+        is_parallel = self._is_parallel[first : first + borrowed.shape[1]]
+        classes = np.flatnonzero((borrowed.sum(axis=0) > 1) & ~is_parallel)
+        if not len(classes):
+            return OldLoans(classes, borrowed[:, classes], np.zeros((len(inner), 0)))
+        flagged, others = (self._below(has[:, classes]) for has in (borrowed, inherited))
+        # Descendants of a borrowing language are not always flagged, but most must be.
+        may_be_first = self._in_two_daughters(flagged) & (flagged >= others)
+        coverage = (flagged + others) / self._below(self.characters.known[concept][:, None]).clip(1)
+        shared = np.flatnonzero(inherited.sum(axis=0) > 1)
+        rivals = self._in_two_daughters(self._below(inherited[:, shared]))
+        has_rival = rivals @ np.not_equal.outer(shared, classes) & (coverage < 1)
+        weight = may_be_first * coverage**GAPS * np.where(has_rival, BESIDE_INHERITED, 1)
+        for node in inner[-2::-1].tolist():
+            weight[node] = np.maximum(weight[node], weight[self.tree.parent[node]])
+        return OldLoans(classes, (inherited | borrowed)[:, classes], weight[inner])
+
+    def are_borrowed(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """For each pair: whether at least half of the class's languages below the node borrowed it."""
+        keys = (
+            self.characters.pair_class * len(self.tree) + self._tips[self.characters.pair_language]
+        )
+
+        def count(own: np.ndarray) -> np.ndarray:
+            own, base = np.sort(own), classes * len(self.tree)
+            end = np.searchsorted(own, base + nodes, side="right")
+            return end - np.searchsorted(own, base + self.tree.first[nodes])
+
+        return count(keys[self.is_loan]) >= count(keys[~self.is_loan]).clip(1)
+
+    def _below(self, has: np.ndarray) -> np.ndarray:
+        at_tips = np.zeros((len(self.tree), has.shape[1]), dtype=np.int32)
+        at_tips[self._tips] = has
+        return self.tree.subtree_sums(at_tips)
+
+    def _in_two_daughters(self, counts: np.ndarray) -> np.ndarray:
+        """From the counts below each node."""
+        above = self.tree.parent[:-1]
+        node, k = np.nonzero((counts[:-1] > 0) & (counts[:-1] < counts[above]))
+        found = np.zeros(counts.shape, dtype=bool)
+        found[above[node], k] = True
+        return found

@@ -1,6 +1,6 @@
 """From a method's scores to what every method returns: states at ancestors, events on branches."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.phylogeny.inference import WordsOnTrees
-from cldfasr.trees.forest import PlacedTree
+from cldfasr.reconstruction.loans import Loans
 from cldfasr.trees.tree import Tree
 
 PLACES = 7  # of a score, so that a stored one is the one that was computed
@@ -33,15 +33,6 @@ class Scorer:
     present_above: float = np.inf
     select: Callable[[np.ndarray], np.ndarray] = best_classes
     parameters: Mapping[str, object] = field(default_factory=dict)
-
-
-def mean_over_trees(
-    of_tree: Callable[[PlacedTree], np.ndarray], trees: Sequence[PlacedTree]
-) -> np.ndarray:
-    total = of_tree(trees[0])
-    for tree in trees[1:]:
-        total += of_tree(tree)
-    return total / len(trees)
 
 
 class States(NamedTuple):
@@ -101,11 +92,13 @@ def collect(
             present[kept],
         )
         node, k, is_gain = _changes(present, characters.cells[concept], tree, tip_of)
-        return states, Events(node, k + first_class, is_gain, is_gain & False)
+        return states, Events(node, k + first_class, is_gain, is_gain)
 
     parts = list(run_tasks(of_concept, characters.coded_concepts, workers, "Reconstructing"))
     states = States(*map(np.concatenate, zip(*(part[0] for part in parts), strict=True)))
     events = Events(*map(np.concatenate, zip(*(part[1] for part in parts), strict=True)))
+    is_loan = Loans(data.lexicon, characters, tree).are_borrowed(events.node, events.of_class)
+    events = events._replace(is_loan=events.is_gain & is_loan)
     return states.in_order(characters), events.in_order()
 
 

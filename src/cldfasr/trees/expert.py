@@ -12,7 +12,7 @@ import itertools
 import pathlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -81,6 +81,16 @@ class Experts:
             id: path[0].partition(" [")[0] for id, path in self.in_glottolog.items() if path
         }
         return glottolog or self._family_column
+
+    def within_family(self, paths: Paths, ids: Collection[str]) -> Paths:
+        """For languages that are of one family, whatever it is called: the paths below it."""
+        if paths is self.in_glottolog:  # A stray code says nothing of a language's place.
+            usual = Counter(self.family_of[id] for id in ids if id in self.family_of).most_common(1)
+            strays = [id for id in ids if usual and self.family_of.get(id) != usual[0][0]]
+            return paths | dict.fromkeys(strays, ())
+        return paths | {
+            id: paths[id][paths[id][:1] == (self._family_column.get(id),) :] for id in ids
+        }
 
     @cached_property
     def _family_column(self) -> dict[str, str]:
