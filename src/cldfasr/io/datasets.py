@@ -3,26 +3,33 @@
 import contextlib
 import hashlib
 import io
+import itertools
 import tempfile
 import urllib.parse
 import urllib.request
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import cldfbench
 import pycldf
 from csvw import Dialect
+from csvw import Table as Description
 from csvw.utils import is_url
 from pycldf.ext import discovery
 
 from cldfasr._util.errors import InputError, some
 from cldfasr._util.limits import MAX_FILE_BYTES, require_memory
+from cldfasr.io.origin import CREDITS
+from cldfasr.io.schema import is_about_loans_by_set, with_schema
 from cldfasr.io.tables import Table
 from cldfasr.io.text import decode, parse_described, read_bytes
 
 DOWNLOAD_TIMEOUT_SECONDS = 60
+# CLDF has no component for loans by cognate set. `Described.table` finds them under this name.
+LOANS_BY_SET = "loans by cognate set"
 
 
 def fetch(location: str | Path) -> bytes:
@@ -36,16 +43,23 @@ def fetch(location: str | Path) -> bytes:
         raise InputError(f"Cannot download {location}: {error}. Check the address.") from None
 
 
-def unzipped(content: bytes, name: str, member: str = "") -> bytes:
-    """The one file in a zip archive, or the one whose name ends in `member`."""
+def unzipped(content: bytes, name: str, member: str = "", any_folder: bool = False) -> bytes:
+    """The one file in a zip archive, or the one whose path there is `member`."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             files = [
                 info
                 for info in archive.infolist()
-                if info.filename.endswith(member)
-                and not (info.is_dir() or Path(info.filename).name.startswith("."))
+                if not (info.is_dir() or Path(info.filename).name.startswith("."))
             ]
+            if member:
+                paths = [Path(info.filename) for info in files]
+                found = [path == Path(member) for path in paths]
+                if any_folder and not any(found):
+                    found = [path.name == member for path in paths]
+                if not any(found):
+                    raise InputError(f"{name} holds no {member}, but {some(paths)}. Correct that.")
+                files = list(itertools.compress(files, found))
             if len(files) != 1:
                 raise InputError(
                     f"{name} holds {len(files)} files ({some(f.filename for f in files)}), "
@@ -78,30 +92,42 @@ class Described:
         if not is_url(str(location)):
             zipped = Path(f"{location}.zip")
             if not Path(location).exists() and zipped.exists():
-                return unzipped(self.content(zipped), str(zipped), Path(location).name)
+                return unzipped(self.content(zipped), str(zipped), Path(location).name, True)
             self.files.append(str(location))
         content = fetch(location)
         self.digest.update(content)
         return content
 
+    @property
+    def is_result(self) -> bool:
+        """Whether cldfasr wrote the dataset."""
+        tools = self.dataset.properties.get("prov:wasGeneratedBy")
+        return any(
+            isinstance(tool, dict) and tool.get("dc:title") == "cldfasr"
+            for tool in (tools if isinstance(tools, list) else [tools])
+        )
+
+    @property
+    def credits(self) -> dict[str, object]:
+        properties = self.dataset.properties
+        return {key: properties[key] for key in CREDITS if properties.get(key)}
+
     def table(self, component: str) -> Table | None:
-        described = self.dataset.get(component)
+        described = self._description(component)
         if described is None:
             return None
         location = str(described.url.resolve(described.base))
         dialect = described.dialect or self.dataset.tablegroup.dialect or Dialect()
-        columns = [column for column in described.tableSchema.columns if not column.virtual]
+        columns = described.tableSchema.columns
         text = decode(self.content(location), location, dialect.python_encoding)
-        table = parse_described(text, location, dialect, [column.header for column in columns])
-        for column in columns:
-            title = column.titles.getfirst() if column.titles else column.header
-            name = table.find(column.header, title) or column.header
-            if column.propertyUrl and "cldf.clld.org" in column.propertyUrl.uri:
-                table.terms[name] = column.propertyUrl.uri.partition("#")[2]
-            if separator := column.inherit("separator"):
-                table.separators[name] = separator
-            table.nulls[name] = [null for null in column.inherit_null() if null]
-        return table
+        header = [column.header for column in columns if not column.virtual]
+        table = with_schema(parse_described(text, location, dialect, header), columns, component)
+        return replace(table, is_settled=self.is_result)
+
+    def _description(self, component: str) -> Description | None:
+        if component == LOANS_BY_SET:
+            return next(filter(is_about_loans_by_set, self.dataset.tables), None)
+        return self.dataset.get(component)
 
     def bibliography(self) -> str:
         """The dataset's BibTeX as it is; "" where it has none."""

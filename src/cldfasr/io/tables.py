@@ -1,12 +1,15 @@
 """A table as columns of text, whatever file it came from."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from cldfasr._util.errors import InputError, some
+from cldfasr.io.answers import is_yes
+
+MOST_LISTED_CELLS = 40
 
 
 def column_key(name: str) -> str:
@@ -16,6 +19,17 @@ def column_key(name: str) -> str:
 
 def text_array(cells: Iterable[str]) -> np.ndarray:
     return np.fromiter(cells, dtype=object)
+
+
+def blank_array(count: int) -> np.ndarray:
+    return np.full(count, "", dtype=object)
+
+
+def marked(cells: Sequence[str] | np.ndarray, chosen: set[str] | frozenset[str]) -> np.ndarray:
+    """Which cells are among the chosen."""
+    if not chosen:
+        return np.zeros(len(cells), dtype=bool)
+    return np.fromiter(map(chosen.__contains__, cells), bool, len(cells))
 
 
 @dataclass
@@ -29,6 +43,9 @@ class Table:
     separators: dict[str, str] = field(default_factory=dict)
     nulls: dict[str, list[str]] = field(default_factory=dict)
     is_typed: bool = False  # by a person, without metadata
+    is_described: bool = False  # by CLDF metadata
+    is_settled: bool = False  # part of a result of cldfasr, so that nothing in it needs a guess
+    descriptions: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of_rows(
@@ -46,7 +63,9 @@ class Table:
                 return name
         for wanted in names:
             found = [name for name in self.header if column_key(name) == column_key(wanted)]
-            if len(found) > 1:
+            if self.is_described and wanted in found:
+                return wanted
+            if len(found) > 1 and not self.is_described:
                 raise InputError(f"{self.name} has two columns named {wanted}. Rename one.")
             if found:
                 return found[0]
@@ -56,19 +75,29 @@ class Table:
         """A column's cells without surrounding space; empty ones for no column."""
         if column is None:
             return [""] * len(self)
-        cells = list(map(str.strip, self.columns[self.header.index(column)]))
+        cells = self.columns[self.header.index(column)]
+        cells = list(map(str.strip, cells)) if any(cells) else list(cells)
         if nulls := self.nulls.get(column):
             return ["" if cell in nulls else cell for cell in cells]
         return cells
 
+    def items(self, column: str | None, cell: str, separator: str = "") -> list[str]:
+        """The filled items of a cell. `separator` counts where metadata declare none."""
+        separator = self.separators.get(column or "", separator)
+        items = cell.split(separator.strip() or separator) if separator else [cell]
+        empty = ["", *self.nulls.get(column or "", ())]
+        return [item for item in map(str.strip, items) if item not in empty]
+
     def optional(self, *names: str, term: str = "", joiner: str = "") -> list[str]:
         """The cells of the column that `find` gives. Lists in cells are joined by `joiner`."""
         column = self.find(*names, term=term)
-        separator = self.separators.get(column or "", joiner)
         cells = self.cells(column)
-        if joiner and separator != joiner:
-            return [cell.replace(separator, joiner) for cell in cells]
-        return cells
+        if not (joiner and any(cells)):
+            return cells
+        if self.separators.get(column or "", joiner) == joiner and not self.nulls.get(column or ""):
+            return [" ".join(cell.split()) for cell in cells] if joiner == " " else cells
+        joined = {cell: joiner.join(self.items(column, cell, joiner)) for cell in set(cells)}
+        return [joined[cell] for cell in cells]
 
     def required(self, *names: str, term: str = "") -> list[str]:
         """The cells of a column that must be there and filled."""
@@ -97,12 +126,30 @@ class Table:
         return numbers
 
     def flags(self, *names: str) -> np.ndarray:
-        """A yes-or-no column. Any entry that does not say "no" is a yes, such as a donor."""
-        no = {"", "0", "0.0", "false", "f", "no", "n", "-", "none", "na", "n/a", "nan", "null"}
-        no |= {"falsch", "faux", "falso", "onwaar"}  # as spreadsheets in other languages save it
+        """Where a yes-or-no column says yes."""
         cells = self.optional(*names)
-        yes = {cell: cell.casefold() not in no for cell in set(cells)}
-        return np.array([yes[cell] for cell in cells], dtype=bool)
+        return marked(cells, set(filter(is_yes, set(cells))))
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        columns = [[cells[row] for row in rows] for cells in self.columns]
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
+
+    def with_cells(self, column: str, cells: list[str]) -> "Table":
+        pairs = zip(self.header, self.columns, strict=True)
+        return replace(self, columns=[cells if name == column else own for name, own in pairs])
+
+    def spread(self, column: str, items_of: Callable[[str], Sequence[str]]) -> "Table":
+        """With a row for each item that a cell of this column stands for."""
+        items = [items_of(cell) or [""] for cell in self.cells(column)]
+        rows = [row for row, found in enumerate(items) for _ in found]
+        return self.take(rows).with_cells(column, [item for found in items for item in found])
+
+    def without_repeats(self) -> "Table":
+        """Without the rows that repeat an earlier one in every cell."""
+        first: dict[tuple[str, ...], int] = {}
+        for row, cells in enumerate(zip(*self.columns, strict=True)):
+            first.setdefault(tuple(map(str.strip, cells)), row)
+        return self.take(list(first.values()))
 
     def index(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each ID."""
@@ -118,7 +165,7 @@ class Table:
     def resolve(self, keys: Sequence[str], row_of: dict[str, int], what: str) -> np.ndarray:
         """Follow a foreign key."""
         try:
-            return np.array([row_of[key] for key in keys], dtype=np.int64)
+            return np.fromiter(map(row_of.__getitem__, keys), np.int64, len(keys))
         except KeyError as missing:
             key = missing.args[0]
             raise self.error(
@@ -127,3 +174,20 @@ class Table:
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {self.lines[row]}: {problem}")
+
+    def cell_errors(self, column: str, problems: Mapping[str, str], remedy: str) -> InputError:
+        """One message for all the cells of a column that have a problem."""
+        lines: dict[str, dict[int, None]] = {}
+        for line, cell in zip(self.lines, self.cells(column), strict=True):
+            if cell in problems:
+                lines.setdefault(cell, {})[line] = None
+        listed = [
+            f"line{'s' * (len(at) > 1)} {some(at, 10)}: {cell[:60]!r} {problems[cell]}"
+            for cell, at in lines.items()
+        ]
+        if len(listed) == 1:
+            return InputError(f"{self.name}, {listed[0]}. {remedy}")
+        if (rest := len(listed) - MOST_LISTED_CELLS) > 0:
+            listed[MOST_LISTED_CELLS:] = [f"and {rest:,} more"]
+        head = f"{self.name}: these cells of {column} cannot be read."
+        return InputError("\n  ".join([head, *listed]) + f"\n{remedy}")

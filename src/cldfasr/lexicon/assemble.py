@@ -1,30 +1,48 @@
 """Build a Lexicon from tables of text. CLDF, spreadsheets and LingPy all come this way."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from cldfasr._util.errors import InputError
+from cldfasr._util.errors import InputError, some
+from cldfasr.io.datasets import LOANS_BY_SET
 from cldfasr.io.origin import Origin
-from cldfasr.io.tables import Table, column_key, text_array
-from cldfasr.lexicon import cognates
-from cldfasr.lexicon.model import Concept, Forms, Judgments, Language, Lexicon
+from cldfasr.io.tables import Table, column_key, marked, text_array
+from cldfasr.lexicon import cognatesets
+from cldfasr.lexicon.carried import Carried
+from cldfasr.lexicon.cells import NO_FORM, NO_FORM_MARKS
+from cldfasr.lexicon.cognates import JudgmentReader, name_the_same_sets
+from cldfasr.lexicon.entries import (
+    concepts_of_forms,
+    languages_of_forms,
+    read_concepts,
+    read_languages,
+)
+from cldfasr.lexicon.flags import read_loans
+from cldfasr.lexicon.model import Concept, Forms, Language, Lexicon
+from cldfasr.lexicon.placeholders import without_placeholders
 from cldfasr.lexicon.reading import Reading
+from cldfasr.lexicon.repeats import without_repeats
+from cldfasr.lexicon.segments import read_segments, spelled
 from cldfasr.lexicon.spellings import composed, unified
 
 LANGUAGE_COLUMNS = ("Language_ID", "Doculect", "Language", "Taxon", "Taxa")
 CONCEPT_COLUMNS = ("Parameter_ID", "Concept", "Concepts", "Gloss", "Meaning")
 FORM_COLUMNS = ("Form", "IPA", "Value", "Counterpart", "Word", "Entry", "Transcription")
-NO_FORM = "?"
 
-_LANGUAGE_TERMS = {
-    "latitude": "Latitude",
-    "longitude": "Longitude",
-    "macroarea": "Macroarea",
-    "iso639P3code": "ISO639P3code",
+_COMPONENTS = (
+    *("LanguageTable", "ParameterTable", "CognateTable", "BorrowingTable", "CognatesetTable"),
+    LOANS_BY_SET,
+)
+_FORM_REFERENCES = {
+    "CognateTable": ("Form_ID", "formReference"),
+    "BorrowingTable": ("Target_Form_ID", "targetFormReference"),
 }
 
 TableOf = Callable[[str], Table | None]
+Tables = dict[str, Table | None]
 
 
 def assemble(
@@ -33,142 +51,181 @@ def assemble(
     """`table_of` gives the other CLDF components. `origin` is asked once all is read."""
     if not len(forms):
         raise InputError(f"{forms.name} has no forms. Add a row for each word.")
+    tables, notes = {name: table_of(name) for name in _COMPONENTS}, list[str]()
+    forms = _with_one_concept_each(forms, tables)
+    rows_read = len(forms)
+    forms, row_of_form = _identified(forms)
+    lexicon = _as_written(forms, row_of_form, tables, origin(), reading, notes)
+    if not forms.is_settled:
+        lexicon = without_placeholders(_without_gaps(lexicon, forms, notes), notes)
+        lexicon, repeats = without_repeats(lexicon)
+        if repeats := repeats + rows_read - len(forms):
+            notes.append(f"Rows that repeat another are merged with it: {repeats:,}.")
+    if not _has_ids(forms):
+        lexicon = replace(lexicon, forms=replace(lexicon.forms, id=_numbers(len(lexicon.forms))))
+    if "" in (judgments := lexicon.judgments).id:
+        lexicon = replace(lexicon, judgments=replace(judgments, id=_numbers(len(judgments))))
+    return replace(lexicon, notes=tuple(notes))
+
+
+def _as_written(
+    forms: Table,
+    row_of_form: dict[str, int],
+    tables: Tables,
+    origin: Origin,
+    reading: Reading,
+    notes: list[str],
+) -> Lexicon:
+    table, sets, loans = (tables[x] for x in ("CognateTable", "CognatesetTable", LOANS_BY_SET))
+    carried = Carried(reading.keep_columns, [forms, *filter(None, [tables["LanguageTable"]])])
+    languages, concepts, columns = _words(forms, row_of_form, tables, carried, notes)
+    language_column = forms.find(*LANGUAGE_COLUMNS, term="languageReference") or ""
+    is_lingpy = column_key(language_column) in ("doculect", "taxa", "taxon")
+    reader = JudgmentReader(forms, row_of_form, is_lingpy, carried, notes)
+    names_column = reader.names_column(reading.ref, table)
+    if table and not names_column:
+        judgments = listed = reader.from_table(table, reading.ref)
+    else:
+        judgments = listed = reader.from_column(reading.ref)
+        if table and (sets or loans):  # What those tables say is about the CognateTable's sets.
+            listed = JudgmentReader(forms, row_of_form, False, carried, []).from_table(table)
+    columns = replace(columns, loan=columns.loan | reader.loan)
+    has_table = table is not None and not names_column
+    lexicon = Lexicon(languages, concepts, columns, judgments, origin, {}, has_table)
+    lexicon = cognatesets.with_borrowed_sets(lexicon, listed, sets, loans, notes)
+    if listed is judgments or name_the_same_sets(judgments, listed):
+        return cognatesets.with_roots(lexicon, sets)
+    return replace(lexicon, parallel_loans=frozenset())
+
+
+def _words(
+    forms: Table, row_of_form: dict[str, int], tables: Tables, carried: Carried, notes: list[str]
+) -> tuple[list[Language], list[Concept], Forms]:
     language_ids = composed(forms.required(*LANGUAGE_COLUMNS, term="languageReference"))
     concept_ids = composed(forms.required(*CONCEPT_COLUMNS, term="parameterReference"))
-    language_table, concept_table = table_of("LanguageTable"), table_of("ParameterTable")
+    language_table, concept_table = tables["LanguageTable"], tables["ParameterTable"]
     if forms.is_typed and not language_table:
         language_ids = unified(forms, language_ids, concept_ids)
     if forms.is_typed and not concept_table:
         concept_ids = unified(forms, concept_ids, language_ids)
-    languages = _languages(language_table, forms, language_ids)
-    concepts = _concepts(concept_table, forms, concept_ids)
-    ids = _form_ids(forms)
-    row_of_form = forms.index(ids)
+    if language_table is None:
+        languages = languages_of_forms(forms, language_ids)
+    else:
+        languages = read_languages(language_table, carried)
+    if concept_table is None:
+        concepts = concepts_of_forms(forms, concept_ids)
+    else:
+        concepts = read_concepts(concept_table)
 
-    cognate_table = None if reading.ref else table_of("CognateTable")
-    judgments, loan = _judgments_and_loans(
-        forms, cognate_table, table_of("BorrowingTable"), row_of_form, reading.ref
-    )
-    segments = forms.optional("Segments", "Tokens", term="segments", joiner=" ")
+    loan = read_loans(forms, notes)
+    if borrowings := tables["BorrowingTable"]:
+        targets = borrowings.required("Target_Form_ID", term="targetFormReference")
+        loan[borrowings.resolve(targets, row_of_form, "form")] = True
+    segments = read_segments(forms, "Segments", "Tokens", term="segments")
+    comments = ("Comment",) if forms.is_settled else ("Comment", "Note")
     columns = Forms(
-        id=text_array(ids),
+        id=text_array(row_of_form),
         language=forms.resolve(language_ids, _rows(languages), "language"),
         concept=forms.resolve(concept_ids, _rows(concepts), "concept"),
         form=_written_forms(forms, segments),
         value=text_array(forms.optional("Value", term="value")),
         segments=text_array(segments),
         loan=loan,
-        comment=text_array(forms.optional("Comment", "Note", term="comment")),
-        source=text_array(forms.optional("Source", term="source", joiner=";")),
+        comment=carried.remarks(forms, *comments, term="comment"),
+        source=carried.remarks(forms, "Source", "Source_Text", term="source", joiner=";"),
+        kept=carried.of_forms(forms),
     )
-    root_forms = _root_forms(table_of("CognatesetTable"))
-    lexicon = Lexicon(
-        languages, concepts, columns, judgments, origin(), root_forms, cognate_table is not None
+    return languages, concepts, columns
+
+
+def _rows(listed: Sequence[Language | Concept]) -> dict[str, int]:
+    return {entry.id: row for row, entry in enumerate(listed)}
+
+
+def _numbers(count: int) -> np.ndarray:
+    return text_array(map(str, range(1, count + 1)))
+
+
+def _has_ids(forms: Table) -> bool:
+    column = forms.find("ID", term="id")
+    return column is not None and any(map(str.strip, forms.columns[forms.header.index(column)]))
+
+
+def _identified(forms: Table) -> tuple[Table, dict[str, int]]:
+    """The table without wholly repeated rows that share an ID, and the row of each ID."""
+    if not _has_ids(forms):
+        return forms, forms.index(_numbers(len(forms)).tolist())
+    ids = forms.required("ID", term="id")
+    try:
+        return forms, forms.index(ids)
+    except InputError:
+        forms = forms.without_repeats()
+        return forms, forms.index(forms.required("ID", term="id"))
+
+
+def _with_one_concept_each(forms: Table, tables: Tables) -> Table:
+    """A form with a list of concepts becomes one for each. The rows that refer to it follow."""
+    concepts = forms.find(*CONCEPT_COLUMNS, term="parameterReference")
+    if concepts is None or concepts not in forms.separators:
+        return forms
+    ids = forms.required("ID", term="id")
+    taken, copies = set(forms.index(ids)), defaultdict[str, list[str]](list)
+    forms = forms.spread(concepts, lambda cell: forms.items(concepts, cell))
+    for id, concept in zip(forms.optional("ID", term="id"), forms.cells(concepts), strict=True):
+        copy = id
+        while copies[id] and copy in taken:
+            copy = f"{copy}-{concept}"
+        taken.add(copy)
+        copies[id].append(copy)
+    for component, (name, term) in _FORM_REFERENCES.items():
+        if (table := tables[component]) and (column := table.find(name, term=term)):
+            tables[component] = table.spread(column, lambda id: copies.get(id, [id]))
+    return forms.with_cells(
+        forms.find("ID", term="id") or "", [x for id in ids for x in copies[id]]
     )
-    # A row with neither a word nor a judgment only marks a gap.
-    is_word = columns.form != NO_FORM
-    is_word[judgments.form] = True
-    return lexicon if is_word.all() else lexicon.with_forms(is_word)
-
-
-def _judgments_and_loans(
-    forms: Table,
-    cognate_table: Table | None,
-    borrowings: Table | None,
-    row_of_form: dict[str, int],
-    ref: str | None,
-) -> tuple[Judgments, np.ndarray]:
-    loan = forms.flags("Loan", "Borrowed", "Borrowing", "Is_Loan")
-    if borrowings:
-        targets = borrowings.required("Target_Form_ID", term="targetFormReference")
-        loan[borrowings.resolve(targets, row_of_form, "form")] = True
-    if cognate_table:
-        return cognates.from_table(cognate_table, row_of_form), loan
-    language_column = forms.find(*LANGUAGE_COLUMNS, term="languageReference") or ""
-    is_lingpy = column_key(language_column) in ("doculect", "taxa", "taxon")
-    judgments, marked = cognates.from_column(forms, cognates.find_column(forms, ref), is_lingpy)
-    return judgments, loan | marked
-
-
-def _rows(entries: Sequence[Language | Concept]) -> dict[str, int]:
-    return {entry.id: row for row, entry in enumerate(entries)}
-
-
-def _form_ids(forms: Table) -> list[str]:
-    if any(forms.optional("ID", term="id")):
-        return forms.required("ID", term="id")
-    return [str(number) for number in range(1, len(forms) + 1)]
 
 
 def _written_forms(forms: Table, segments: list[str]) -> np.ndarray:
-    """For each row, the first filled column of those that may hold the word."""
+    """For each row, the first filled column of those that may hold the word; "" for none.
+
+    In CLDF a null Form says that there is no word, whatever remark the Value may be.
+    """
     written = text_array(forms.optional(*FORM_COLUMNS, term="form"))
-    for name in FORM_COLUMNS:
-        if (gaps := written == "").any() and forms.find(name):
+    if all(written):
+        return written
+    if not (forms.is_described and any(written)):
+        for name in filter(forms.find, FORM_COLUMNS):
+            gaps = written == ""
             written[gaps] = text_array(forms.optional(name))[gaps]
     for row in np.flatnonzero(written == ""):
-        written[row] = segments[row].replace(" ", "") or NO_FORM
+        written[row] = spelled(segments[row])
     return written
 
 
-def read_languages(table: Table) -> list[Language]:
-    ids = composed(table.required("ID", term="id"))
-    table.index(ids)
-    name = table.find("Name", term="name")
-    glottocode = table.find("Glottocode", term="glottocode")
-    others = {
-        _LANGUAGE_TERMS.get(table.terms.get(column, ""), column): table.cells(column)
-        for column in table.header
-        if column not in ("", table.find("ID", term="id"), name, glottocode)
-    }
-    return [
-        Language(id, name or id, code, {column: cells[row] for column, cells in others.items()})
-        for row, (id, name, code) in enumerate(
-            zip(ids, table.cells(name), table.cells(glottocode), strict=True)
+def _without_gaps(lexicon: Lexicon, table: Table, notes: list[str]) -> Lexicon:
+    """Without the rows that mark a missing word, and those with neither word nor judgment.
+
+    A judgment beside an empty cell stays, and so do all in a list that has no words at all.
+    """
+    forms = lexicon.forms
+    written = forms.form.tolist()
+    marks = (NO_FORM_MARKS | {"", "NA"}).intersection(written)
+    if not marks:
+        return lexicon
+    is_coded = np.zeros(len(forms), dtype=bool)
+    is_coded[lexicon.judgments.form] = True
+    is_gap = marked(written, marks - {"NA"})
+    # R writes NA for a gap. It is a word where an expert coded it, or where all is in capitals.
+    if "NA" in marks and not any(x.isupper() and len(x) > 2 for x in forms.form[~is_gap]):
+        is_gap |= (forms.form == "NA") & ~is_coded
+    is_marked = is_gap & (forms.form != "")
+    is_kept = ~is_gap | (is_coded & (~is_marked | is_gap.all()))
+    if (dropped := is_marked & ~is_kept).any():
+        notes.append(
+            f"Rows with a mark for no form ({some(sorted(set(forms.form[dropped])), 4)}) "
+            f"are left out: {dropped.sum():,}."
         )
-    ]
-
-
-def _languages(table: Table | None, forms: Table, ids: list[str]) -> list[Language]:
-    if table is not None:
-        return read_languages(table)
-    codes = _first_values(ids, forms.optional("Glottocode", "Glottolog", term="glottocode"))
-    names = _first_values(ids, forms.optional("Language_Name"))
-    groups = {
-        column: _first_values(ids, forms.optional(column))
-        for column in ("Family", "Subfamily", "Subgroup", "Is_Reconstructed")
-        if forms.find(column)
-    }
-    return [
-        Language(id, names[id] or id, code, {column: of[id] for column, of in groups.items()})
-        for id, code in codes.items()
-    ]
-
-
-def _concepts(table: Table | None, forms: Table, ids: list[str]) -> list[Concept]:
-    names = ("Concepticon_ID", "Concepticon")
-    if table is None:
-        links = _first_values(ids, forms.optional(*names, term="concepticonReference"))
-        return [Concept(id, id, link) for id, link in links.items()]
-    own_ids = composed(table.required("ID", term="id"))
-    table.index(own_ids)
-    columns = (
-        table.optional("Name", term="name"),
-        table.optional(*names, term="concepticonReference"),
-    )
-    return [Concept(id, name or id, link) for id, name, link in zip(own_ids, *columns, strict=True)]
-
-
-def _first_values(keys: list[str], cells: list[str]) -> dict[str, str]:
-    values = dict.fromkeys(keys, "")
-    values.update((key, cell) for key, cell in zip(keys[::-1], cells[::-1], strict=True) if cell)
-    return values
-
-
-def _root_forms(table: Table | None) -> dict[str, str]:
-    if table is None:
-        return {}
-    roots = table.optional("Root_Form", "Root", "Proto_Form", "Protoform", "Form", term="form")
-    return {
-        id: root for id, root in zip(table.optional("ID", term="id"), roots, strict=True) if root
-    }
+    if not is_kept.any():
+        raise InputError(f"{table.name} has no forms. Add a column Form, or fill it in.")
+    forms = replace(forms, form=np.where(is_gap, NO_FORM, forms.form))
+    return replace(lexicon, forms=forms).with_forms(is_kept)

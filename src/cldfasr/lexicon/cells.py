@@ -97,6 +97,7 @@ class Habits:
     short_codes: bool = True  # most cells are like 12, 3a or B, and not names
     numbers: frozenset[int] = frozenset({1})  # those alone in a cell, if most codes are numbers
     decimal_comma: bool = False
+    small_numbers: bool = True  # but for those that may be dates, counted in days
 
     @classmethod
     def of(
@@ -116,6 +117,7 @@ class Habits:
             2 * _count(coded, short) >= len(coded),
             frozenset(alone or {1} if 2 * _count(coded, numeric) > len(coded) else ()),
             not alone and all(re.fullmatch(r"-?\d+,0+", cell) for cell in commas),
+            0 < max((n + 1 for n in alone if n not in _SERIAL_DATES), default=0) < 5000,
         )
 
 
@@ -171,16 +173,10 @@ def _spoiled(cell: str, habits: Habits) -> str:
     if found := re.fullmatch(r"(\d+)[-–.:]([1-9]\d*)", cell):
         return f"may be one set, or sets {found[1]} and {found[2]}"
     found = re.fullmatch(r"[12]?\d/[12]?\d/([2-4]\d)", cell)
-    if (found and int(found[1]) > 2 * max(habits.numbers)) or _is_serial_date(cell, habits.numbers):
+    if found and int(found[1]) > 2 * max(habits.numbers):
         return _DATE
-    return ""
-
-
-def _is_serial_date(cell: str, numbers: Collection[int]) -> bool:
-    """A number of days, where all the column's other numbers are far smaller."""
-    if not (_is_whole_number(cell) and int(cell.partition(".")[0]) in _SERIAL_DATES):
-        return False
-    return min(numbers) < 5000 and all(n < 5000 or n in _SERIAL_DATES for n in numbers)
+    is_serial = _is_whole_number(cell) and int(cell.partition(".")[0]) in _SERIAL_DATES
+    return _DATE if is_serial and habits.small_numbers else ""
 
 
 def _pieces(part: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from cldfasr.io.origin import Origin
+from cldfasr.io.tables import blank_array
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,14 @@ class _Columns:
         return len(self.id)
 
     def __add__(self, other: Self) -> Self:
-        columns = vars(self).items()
+        columns = self._arrays().items()
         return replace(self, **{name: np.append(own, vars(other)[name]) for name, own in columns})
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, **{name: column[rows] for name, column in vars(self).items()})
+        return replace(self, **{name: column[rows] for name, column in self._arrays().items()})
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {name: own for name, own in vars(self).items() if isinstance(own, np.ndarray)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,18 @@ class Forms(_Columns):
     loan: np.ndarray  # bool
     comment: np.ndarray
     source: np.ndarray  # references, joined by ";"
+    kept: Mapping[str, np.ndarray] = field(default_factory=dict)  # further columns, by name
+
+    def __add__(self, other: Self) -> Self:
+        kept = {
+            name: np.concatenate([x.kept.get(name, blank_array(len(x))) for x in (self, other)])
+            for name in {**self.kept, **other.kept}
+        }
+        return replace(super().__add__(other), kept=kept)
+
+    def take(self, rows: np.ndarray) -> Self:
+        kept = {name: column[rows] for name, column in self.kept.items()}
+        return replace(super().take(rows), kept=kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +100,12 @@ class Lexicon:
     def language_ids(self) -> list[str]:
         return [language.id for language in self.languages]
 
-    def with_forms(self, keep: np.ndarray) -> "Lexicon":
-        """Only the forms marked true, with their judgments."""
-        judgments = self.judgments.take(keep[self.judgments.form])
+    def with_judgments(self, keep: np.ndarray) -> "Lexicon":
+        return replace(self, judgments=self.judgments.take(keep))
+
+    def with_forms(self, keep: np.ndarray, judged: np.ndarray | bool = True) -> "Lexicon":
+        """Only the forms marked true, with those of their judgments that `judged` marks."""
+        judgments = self.judgments.take(keep[self.judgments.form] & judged)
         judgments = replace(judgments, form=_positions(keep)[judgments.form])
         return replace(self, forms=self.forms.take(keep), judgments=judgments)
 
@@ -106,7 +125,7 @@ class Lexicon:
         return self.with_forms(~self.forms.loan)
 
     def without_doubtful(self) -> "Lexicon":
-        return replace(self, judgments=self.judgments.take(~self.judgments.doubt))
+        return self.with_judgments(~self.judgments.doubt)
 
 
 Entry = TypeVar("Entry", Language, Concept)

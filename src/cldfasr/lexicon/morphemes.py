@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cldfasr.lexicon.assemble import NO_FORM
+from cldfasr.lexicon.cells import NO_FORM
 from cldfasr.lexicon.model import Lexicon
 
 HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")

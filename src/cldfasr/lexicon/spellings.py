@@ -11,7 +11,7 @@ _APOSTROPHES = str.maketrans("‘’´`", "''''")
 def composed(cells: list[str]) -> list[str]:
     """An accent is the same accent, whether typed as one character or two."""
     forms = {cell: unicodedata.normalize("NFC", cell) for cell in set(cells)}
-    return [forms[cell] for cell in cells]
+    return cells if all(map(str.__eq__, forms, forms.values())) else [forms[x] for x in cells]
 
 
 def unified(table: Table, cells: list[str], partners: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from cldfasr.io.origin import Origin
 from cldfasr.io.tables import column_key, text_array
 from cldfasr.io.writer import Column, Writer, flag_column, row_numbers
+from cldfasr.lexicon.carried import KEPT, writable_names
 from cldfasr.lexicon.model import Forms, Judgments, Language, Lexicon
 
 
@@ -18,6 +19,7 @@ def write_attested(writer: Writer, lexicon: Lexicon, language_ids: Sequence[str]
     writer.table("forms.csv", columns, "FormTable")
     if len(lexicon.judgments):
         write_cognates(writer, lexicon.forms, lexicon.judgments, lexicon.origin)
+        write_cognatesets(writer, lexicon)
 
 
 def write_concepts(writer: Writer, lexicon: Lexicon) -> np.ndarray:
@@ -50,6 +52,7 @@ def form_columns(
         Column("Segments", forms.segments, "segments", separator=" "),
         *(column for column in optional if any(column.cells)),
         flag_column("Loan", forms.loan),
+        *(Column(name, cells, description=KEPT) for name, cells in forms.kept.items()),
     ]
 
 
@@ -57,6 +60,7 @@ def write_cognates(writer: Writer, forms: Forms, judgments: Judgments, origin: O
     has_ids = len(set(judgments.id) - {""}) == len(judgments)
     optional = [
         Column("Segment_Slice", judgments.segment_slice, "segmentSlice", separator=" "),
+        Column("Alignment", judgments.alignment, "alignment", separator=" "),
         _sources(judgments.source, origin),
     ]
     columns = [
@@ -70,17 +74,36 @@ def write_cognates(writer: Writer, forms: Forms, judgments: Judgments, origin: O
     writer.table("cognates.csv", columns, "CognateTable")
 
 
+def write_cognatesets(writer: Writer, lexicon: Lexicon) -> None:
+    """Only if something is known of a set. The table has every set that a judgment names."""
+    if not (lexicon.root_forms or lexicon.root_languages or lexicon.parallel_loans):
+        return
+    sets = list(dict.fromkeys(lexicon.judgments.cognateset))
+    known = [
+        Column(name, cells)
+        for name, of in (
+            ("Root_Form", lexicon.root_forms),
+            ("Root_Language", lexicon.root_languages),
+        )
+        if any(cells := [of.get(id, "") for id in sets])
+    ]
+    if any(is_parallel := [id in lexicon.parallel_loans for id in sets]):
+        known.append(flag_column("Parallel_Loan", is_parallel, "Its forms were borrowed apart"))
+    if known:
+        writer.table("cognatesets.csv", [Column("ID", sets, "id"), *known], "CognatesetTable")
+
+
 def _sources(cells: np.ndarray, origin: Origin) -> Column:
     """CLDF references if the bibliography has them all, else plain text."""
     keys = set(re.findall(r"@\w+\s*[{(]\s*([^\s,]+)", origin.bibliography))
-    cited = {part.partition("[")[0].strip() for cell in set(cells) for part in cell.split(";")}
-    if cited - {""} <= keys:
+    parts = {part.strip() for cell in set(cells) - {""} for part in cell.split(";")}
+    if {re.sub(r"(?s)\s*\[.*\]$", "", part) for part in parts} <= keys:
         return Column("Source", cells, "source", separator=";")
     return Column("Source_Text", cells)
 
 
 _OWN_COLUMNS = {"id", "name", "glottocode", "isreconstructed", "parentid", "support", "originalid"}
-_TERMS = {"Macroarea": "macroarea", "ISO639P3code": "iso639P3code"}
+_TERMS = {"Macroarea": ("macroarea", ".*"), "ISO639P3code": ("iso639P3code", "([a-z]{3})?")}
 _COORDINATES = {"Latitude": 90, "Longitude": 180}
 
 
@@ -93,14 +116,19 @@ def language_columns(languages: Sequence[Language], ids: Sequence[str]) -> list[
         Column("Name", [language.name for language in languages], "name"),
         Column("Glottocode", codes, "glottocode" if are_codes else ""),
     ]
-    for name in languages[0].columns:
+    names = dict.fromkeys(name for language in languages for name in language.columns)
+    others = [name for name in names if column_key(name) not in _OWN_COLUMNS]
+    for name, header in zip(others, writable_names(others, _OWN_COLUMNS), strict=True):
         cells = [language.columns.get(name, "") for language in languages]
-        if column_key(name) in _OWN_COLUMNS or not any(cells):
+        if not any(cells):
             continue
+        term, pattern = _TERMS.get(name, ("", ""))
         if name in _COORDINATES and all(_is_within(cell, _COORDINATES[name]) for cell in cells):
             columns.append(Column(name, cells, name.lower(), "decimal"))
+        elif term and all(re.fullmatch(pattern, cell) for cell in set(cells)):
+            columns.append(Column(name, cells, term))
         else:
-            columns.append(Column(re.sub(r"\W", "_", name).strip("_"), cells, _TERMS.get(name, "")))
+            columns.append(Column(header, cells))
     if any(language.id != id for language, id in zip(languages, ids, strict=True)):
         columns.append(Column("Original_ID", [language.id for language in languages]))
     return columns

@@ -9,6 +9,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from cldfasr.lexicon.segments import ungrouped
+
 SOUNDS = "!34578CEGLNSTXZabcdefghijklmnopqrstuvwxyz"
 VOWELS = "3Eaeiou"
 
@@ -69,10 +71,10 @@ _MARKED_LETTER = re.compile("|".join(ipa for ipa in _CLASS_OF if unicodedata.com
 _UNTIED_AFFRICATE = re.compile(r"(?:(?<=[tʈȶ]) (?=[sʃɕʂɬ])|(?<=[dɖȡ]) (?=[zʒʑʐɮ]))")
 _LONG = re.compile(r"(.)\1+")
 _BRACKETED = re.compile(r"\([^)]*\)")
-_ASJP_FORM = re.compile(f'[{SOUNDS}~$*"% ,+_-]*')
+_ASJP_FORM = re.compile(f'[{SOUNDS}~$*"% ,.+_-]*')
 _ASJP_ONLY = re.compile(r'[34578~$]|[a-z][CEGLNSTXZ*"]|[CEGLNSTXZ][CEGLNSTXZ*"]')
 _SIMPLIFY_ASJP = [
-    (re.compile(r'[*"%\s+_-]'), ""),
+    (re.compile(r'[*"%\s.+_-]'), ""),
     (re.compile(r"(.).~"), r"\1"),
     (re.compile(r".(.).\$"), r"\1"),
     (re.compile(r"[~$]"), ""),
@@ -103,8 +105,8 @@ def from_asjp(form: str) -> list[str]:
 
 
 def from_segments(segments: str) -> list[str]:
-    """The word of IPA segments that are joined by spaces."""
-    word = "".join(map(_from_segment, segments.split()))
+    """The word of IPA segments that are joined by spaces, or grouped by dots."""
+    word = "".join(map(_from_segment, ungrouped(segments).split()))
     return [word] if word else []
 
 

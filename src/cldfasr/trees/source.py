@@ -1,18 +1,19 @@
 """Read trees from a file, a CLDF TreeTable or a Newick string."""
 
+import base64
 import hashlib
 import re
 import urllib.parse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pycldf
 from csvw.utils import is_url
-from pycldf.media import Mimetype, read_data_url
 
-from cldfasr._util.errors import InputError, suggestion
+from cldfasr._util.errors import InputError, some, suggestion
+from cldfasr.io.answers import is_yes
 from cldfasr.io.datasets import Described, fetch, located
 from cldfasr.io.origin import Origin
 from cldfasr.io.tables import Table
@@ -32,15 +33,19 @@ class TreeSource:
     taxa: Sequence[Language] = ()  # what a tree dataset knows about its tips
     unit: str = ""
     notes: list[str] = field(default_factory=list)
+    listed: Mapping[str, TreeText] = field(default_factory=dict)  # a TreeTable's trees, by ID
 
     def named(self, name: str) -> "TreeSource":
         """Only the tree of this name; trees in Newick files are named 1, 2, ..."""
-        by_name = {tree.name: tree for tree in [*self.trees, self.summary] if tree}
+        trees = [*self.listed.values(), *self.trees, self.summary]
+        by_name = {**self.listed, **{tree.name: tree for tree in trees if tree}}
         if name not in by_name:
             raise InputError(
                 f"{self.origin.location} has no tree {name!r}. {suggestion(name, by_name)}"
             )
-        return replace(self, trees=[by_name[name]], summary=None)
+        return replace(
+            self, trees=[by_name[name]], summary=None, notes=[] if self.listed else self.notes
+        )
 
     def thinned(self, burnin: float = 0, max_trees: int | None = None) -> "TreeSource":
         """Without the burn-in (a share below 1, else a number), and evenly thinned."""
@@ -88,23 +93,44 @@ def _from_dataset(dataset: pycldf.Dataset, location: str) -> TreeSource:
     if not table or not media:
         raise InputError(f"{location} has no trees in a TreeTable. Give a tree file or dataset.")
     texts = _listed_trees(described, table, media)
-    kinds = table.optional("Tree_Type", term="treeType")
-    sample = [text for text, kind in zip(texts, kinds, strict=True) if kind == "sample"]
-    others = [text for text, kind in zip(texts, kinds, strict=True) if kind != "sample"]
-    summary = others[0] if sample and len(others) == 1 else None
-    units = set(table.optional("Tree_Branch_Length_Unit", term="treeBranchLengthUnit"))
-    languages = described.table("LanguageTable")
-    citation = dataset.properties.get("dc:bibliographicCitation")
+    ids, kinds = table.optional("ID", term="id"), table.optional("Tree_Type", term="treeType")
+    summaries, sample, untyped = (
+        [row for row, kind in enumerate(kinds) if kind.lower() == wanted]
+        for wanted in ("summary", "sample", "")
+    )
+    if sample:
+        summaries += untyped
+    elif len(untyped) > 1 or not summaries:
+        sample = untyped
+    used = [*summaries[:1], *sample]
+    if not used:
+        raise table.error(0, f"the Tree_Type {kinds[0]!r} is neither summary nor sample.")
+    notes = []
+    if others := sorted(set(range(len(texts))).difference(used)):
+        notes.append(
+            f"The tree dataset has further trees, which are not used: "
+            f"{some(ids[row] or texts[row].name for row in others)}. --tree-name chooses one."
+        )
+    all_units = table.optional("Tree_Branch_Length_Unit", term="treeBranchLengthUnit")
+    units = {all_units[row] for row in used}
+    languages, bibliography = described.table("LanguageTable"), described.bibliography()
     origin = Origin(
         location,
         dataset.properties.get("rdf:ID", "trees"),
         described.digest.hexdigest(),
         tuple(described.files),
-        {"dc:bibliographicCitation": citation} if citation else {},
+        described.credits,
+        bibliography,
     )
-    taxa = read_languages(languages) if languages else ()
-    unit = units.pop() if len(units) == 1 else ""
-    return TreeSource(origin, sample if summary else texts, summary, taxa, unit)
+    return TreeSource(
+        origin,
+        [texts[row] for row in sample or used],
+        texts[summaries[0]] if sample and summaries else None,
+        read_languages(languages) if languages else (),
+        units.pop() if len(units) == 1 else "",
+        notes,
+        {id: text for id, text in zip(ids, texts, strict=True) if id},
+    )
 
 
 def _listed_trees(described: Described, table: Table, media: Table) -> list[TreeText]:
@@ -115,6 +141,8 @@ def _listed_trees(described: Described, table: Table, media: Table) -> list[Tree
     members = media.optional("Path_In_Zip", term="pathInZip")
     in_file = {}
     for row in dict.fromkeys(file_rows):
+        if not urls[row]:
+            raise media.error(row, "the tree file has no Download_URL. Add one.")
         name, content = _media_content(described, urls[row])
         in_file[row] = {tree.name: tree for tree in split_trees(content, name, members[row])[0]}
     texts = []
@@ -122,8 +150,10 @@ def _listed_trees(described: Described, table: Table, media: Table) -> list[Tree
     rooted = table.optional("Tree_Is_Rooted", term="treeIsRooted")
     for row, (name, file) in enumerate(zip(names, file_rows, strict=True)):
         if name not in in_file[file]:
-            raise table.error(row, f"{urls[file]} has no tree named {name!r}. Correct the Name.")
-        flag = rooted[row].lower() in ("yes", "true", "1") if rooted[row] else None
+            raise table.error(
+                row, f"{urls[file][:80]} has no tree named {name!r}. Correct the Name."
+            )
+        flag = is_yes(rooted[row]) if rooted[row] else None
         texts.append(replace(in_file[file][name], rooted=flag))
     return texts
 
@@ -131,10 +161,12 @@ def _listed_trees(described: Described, table: Table, media: Table) -> list[Tree
 def _media_content(described: Described, url: str) -> tuple[str, bytes]:
     parts = urllib.parse.urlparse(url)
     if parts.scheme == "data":
-        content = read_data_url(parts, Mimetype("application/octet-stream"))
-        return "the tree in the MediaTable", content if isinstance(
-            content, bytes
-        ) else content.encode()
+        kind, _, data = url.partition(",")
+        name, content = "the tree in the MediaTable", urllib.parse.unquote_to_bytes(data)
+        try:
+            return name, base64.b64decode(content) if kind.endswith(";base64") else content
+        except ValueError:
+            raise InputError(f"Cannot decode {name}. Correct its data: URL.") from None
     if not is_url(url):
         folder, path = described.dataset.directory, parts.path.lstrip("/")
         is_remote = is_url(str(folder))
