@@ -1,4 +1,4 @@
-"""Read a Lexicon from a path, URL or dataset ID, a pycldf Dataset, or a LingPy Wordlist.
+"""Read a Lexicon from a path, URL or dataset ID, a pycldf Dataset, a LingPy Wordlist or a frame.
 
 >>> from cldfasr import EXAMPLE
 >>> lexicon = load_lexicon(EXAMPLE)
@@ -7,7 +7,8 @@
 """
 
 import hashlib
-from collections.abc import Callable, Collection
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,17 +16,19 @@ import pycldf
 from csvw.utils import is_url
 
 from cldfasr._util.errors import InputError
-from cldfasr._util.garbage import collected_rarely
 from cldfasr.io.datasets import Described, describing, fetch, located, unzipped
+from cldfasr.io.frames import frame_sheet
 from cldfasr.io.origin import CREDITS, Origin
 from cldfasr.io.tables import Table
-from cldfasr.io.text import decode, parse_typed
-from cldfasr.lexicon.asjp import is_asjp_text, parse_asjp
-from cldfasr.lexicon.assemble import CONCEPT_COLUMNS, LANGUAGE_COLUMNS, assemble
+from cldfasr.io.text import decode_typed, parse_typed
+from cldfasr.lexicon.assemble import assemble
+from cldfasr.lexicon.layouts import read_file
+from cldfasr.lexicon.layouts.typed import read_sheets
+from cldfasr.lexicon.layouts.understood import Tips, Understood
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.reading import Reading
 
-# The last member stands for lingpy.Wordlist, which takes a second to import.
+# The last member stands for lingpy.Wordlist, DataFrames and lists of dictionaries.
 Source: TypeAlias = str | Path | pycldf.Dataset | Lexicon | Any
 
 _BESIDE_FORMS = {
@@ -35,10 +38,7 @@ _BESIDE_FORMS = {
 }
 
 
-@collected_rarely()
-def load_lexicon(
-    source: Source, reading: Reading | None = None, tips: Callable[[], Collection[str]] = tuple
-) -> Lexicon:
+def load_lexicon(source: Source, reading: Reading | None = None, tips: Tips = tuple) -> Lexicon:
     """`tips` gives the labels of the user's tree, for a sheet that does not show its languages."""
     reading = reading or Reading()
     if isinstance(source, Lexicon):
@@ -47,16 +47,21 @@ def load_lexicon(
         return _from_dataset(source, str(source.directory), reading)
     if is_lingpy_wordlist(source):
         return _from_wordlist(source, reading)
+    if sheet := frame_sheet(source):
+        if reading.sheet is not None:
+            raise InputError(f"{sheet.name} has no sheets. Leave out `sheet`.")
+        origin = Origin(sheet.name, "wordlist", _digest(sheet.cells))
+        return _assembled(read_sheets([sheet], reading, tips), origin, reading)
     if not isinstance(source, str | Path):
         raise InputError(
             f"Cannot read a wordlist from a {type(source).__name__}. "
-            "Give a path, a pycldf Dataset or a LingPy Wordlist."
+            "Give a path, a pycldf Dataset, a LingPy Wordlist, a DataFrame or a list of dicts."
         )
     with located(source, "FormTable") as found:
         if isinstance(found, str) and not is_url(found):
             found = describing(Path(found), "FormTable") or found
         if isinstance(found, str):
-            return _from_file(found, reading)
+            return _from_file(found, reading, tips)
         return _from_dataset(found, str(source), reading)
 
 
@@ -65,6 +70,7 @@ def is_lingpy_wordlist(source: object) -> bool:
 
 
 def _from_dataset(dataset: pycldf.Dataset, location: str, reading: Reading) -> Lexicon:
+    reading.refuse_for(f"{location} is a CLDF dataset, whose metadata describe its columns")
     described = Described(dataset)
     forms = described.table("FormTable")
     if forms is None:
@@ -84,36 +90,44 @@ def _from_dataset(dataset: pycldf.Dataset, location: str, reading: Reading) -> L
     return assemble(forms, described.table, origin, reading)
 
 
-def _from_file(location: str, reading: Reading) -> Lexicon:
-    """A bare forms.csv, with any usual tables beside it, a LingPy file, or ASJP's text format."""
+def _from_file(location: str, reading: Reading, tips: Tips) -> Lexicon:
+    """A file in one of the `layouts`, or a bare forms.csv with any usual files beside it."""
     path, digest, files = Path(location), hashlib.sha256(), []
     is_bare_cldf = path.name == "forms.csv" and not is_url(location)
 
-    def content_of(file: str) -> bytes:
+    def content_of(file: str | Path) -> bytes:
         content = fetch(file)
         digest.update(content)
-        files.append(file)
-        return unzipped(content, file) if file.endswith(".zip") else content
+        files.append(str(file))
+        return unzipped(content, str(file)) if str(file).endswith(".zip") else content
 
-    def table_of(component: str) -> Table | None:
-        if is_bare_cldf and component in _BESIDE_FORMS:
-            name, column = _BESIDE_FORMS[component]
-            if (file := path.with_name(name)).exists():
-                text = decode(content_of(str(file)), str(file))
-                return parse_typed(text, str(file), [[column]], column)
-        return None
+    found = read_file(content_of(location), location, reading, tips)
+    # The output is named after this, so words.v1.csv keeps its v1.
+    name = Path(re.sub(r"(\.zip)?(\?.*)?$", "", path.name)).stem
+    if reading.sheet is not None:
+        name += "-" + re.sub(r"\W+", "_", found.sheet).strip("_")
+    bibliography = ""
+    if is_bare_cldf:
+        name, tables = _folder_name(str(path.parent)), dict(found.tables)
+        for component, (beside, column) in _BESIDE_FORMS.items():
+            if (file := path.with_name(beside)).exists():
+                tables[component] = parse_typed(content_of(file), str(file), [[column]], column)
+        found = replace(found, tables=tables)
+        if (file := path.with_name("sources.bib")).is_file():
+            bibliography = decode_typed(content_of(file), str(file))[0]
+    origin = Origin(location, name, digest.hexdigest(), tuple(files), bibliography=bibliography)
+    return _assembled(found, origin, reading)
 
-    def origin() -> Origin:
-        name = _folder_name(str(path.parent)) if is_bare_cldf else path.name.partition(".")[0]
-        return Origin(location, name, digest.hexdigest(), tuple(files))
 
-    if is_asjp_text(content := content_of(location)):
-        tables = parse_asjp(content, location)
-        return assemble(tables["FormTable"], tables.get, origin, reading)
-    expected = "Language_ID and Parameter_ID, or DOCULECT and CONCEPT"
-    text = decode(content, location)
-    forms = parse_typed(text, location, [LANGUAGE_COLUMNS, CONCEPT_COLUMNS], expected)
-    return assemble(forms, table_of, origin, reading)
+def _assembled(found: Understood, origin: Origin, reading: Reading) -> Lexicon:
+    if found.has_used_ref:
+        reading = replace(reading, ref=None)
+    lexicon = assemble(found.tables["FormTable"], found.tables.get, lambda: origin, reading)
+    return replace(lexicon, notes=(*found.notes, *lexicon.notes))
+
+
+def _digest(rows: object) -> str:
+    return hashlib.sha256(repr(rows).encode()).hexdigest()
 
 
 def _from_wordlist(wordlist: Any, reading: Reading) -> Lexicon:
@@ -122,6 +136,7 @@ def _from_wordlist(wordlist: Any, reading: Reading) -> Lexicon:
             return " ".join(map(str, cell))
         return "" if cell is None else str(cell)
 
+    reading.refuse_for("A LingPy Wordlist has its columns named already")
     keys = list(wordlist)
     columns = [column for column in wordlist.columns if column != "id"]
     indexes = [wordlist.header[column] for column in columns]
@@ -129,8 +144,8 @@ def _from_wordlist(wordlist: Any, reading: Reading) -> Lexicon:
     table = Table.of_rows("The LingPy Wordlist", ["ID", *columns], rows, keys)
     # Wordlist.from_cldf keeps CLDF's IDs beside the names, and LingPy goes by the names.
     table.terms = {"doculect": "languageReference", "concept": "parameterReference"}
-    digest = hashlib.sha256(repr(rows).encode()).hexdigest()
-    return assemble(table, lambda _: None, lambda: Origin(table.name, "wordlist", digest), reading)
+    origin = Origin(table.name, "wordlist", _digest(rows))
+    return _assembled(Understood({"FormTable": table}), origin, reading)
 
 
 def _folder_name(folder: str) -> str:

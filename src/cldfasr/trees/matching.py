@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cldfasr._util.errors import InputError
-from cldfasr.io.text import DELIMITERS, decode, read_bytes, typed_rows
+from cldfasr.io.text import DELIMITERS, TextSheet, read_bytes, sheets_in
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, loose
 
@@ -122,18 +122,29 @@ def read_tip_map(
 
 def _map_rows(path: str, label_of: Mapping[str, str]) -> list[tuple[str, str, str]]:
     """Place, tip and language. Titles and a header fall away because they name no tip."""
-    lines = decode(read_bytes(path), path).splitlines(keepends=True)
-
-    def tips_found(layout: tuple[str, int]) -> int:
-        rows = (line.split(layout[0]) for line in lines)
-        return sum(len(row) > 1 and loose(row[layout[1]]) in label_of for row in rows)
-
-    # The tips are in the first column, unless the second has more of them.
-    delimiter, column = max(
-        ((mark, i) for i in (0, 1) for mark in DELIMITERS + " "), key=tips_found
-    )
-    return [
-        (f"{path}, line {line}", row[column].strip(), row[1 - column].strip())
-        for line, row in typed_rows(lines, path, delimiter)
-        if len(row) > 1
-    ]
+    sheets = list(sheets_in(read_bytes(path), path))
+    if isinstance(text := sheets[0], TextSheet):
+        sheets = [replace(text, delimiters=mark) for mark in DELIMITERS + " "]
+    readings, errors = [], []
+    for sheet in sheets:
+        try:
+            rows = [(line, row) for line, row in sheet.rows() if not row[0].startswith("#")]
+        except InputError as error:  # quotation marks fit the right separator only
+            errors.append(error)
+            continue
+        filled = (i for _, row in rows for i, cell in enumerate(row) if cell.strip())
+        first = min(filled, default=0)
+        # The tips are in the first column, unless the second has more of them.
+        for tip, name in ((first, first + 1), (first + 1, first)):
+            readings.append(
+                [
+                    (f"{sheet.name}, line {line}", row[tip].strip(), row[name].strip())
+                    for line, row in rows
+                    if len(row) > first + 1
+                ]
+            )
+    in_order = readings[::2] + readings[1::2]
+    best = max(in_order, key=lambda rows: sum(loose(r[1]) in label_of for r in rows), default=[])
+    if errors and not best:
+        raise errors[0]
+    return best

@@ -1,0 +1,198 @@
+"""The margins of a wide sheet: what names its languages and concepts, and what is only about them.
+
+Here and in `wide`, a grid has been turned so that the languages are in its columns.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cldfasr.io.tables import column_key
+from cldfasr.lexicon.layouts import labels
+from cldfasr.lexicon.layouts.grid import CODE, EMPTY, WORD, Grid
+from cldfasr.lexicon.layouts.sides import MARGIN
+from cldfasr.lexicon.layouts.understood import NoWordlist
+
+
+@dataclass
+class Margins:
+    grid: Grid
+    concepts: int  # the column that names them
+    names: int  # the row that names the languages
+    body: Grid  # the rows with data
+    headings: list[str]  # of each column
+    fields: list[str]  # under each heading, such as "ipa" or "cognate"
+    about_languages: dict[str, np.ndarray] = field(default_factory=dict)
+    passed_over: list[str] = field(default_factory=list)
+
+    def column_name(self, column: int) -> str:
+        heading = self.headings[column]
+        return self.grid.column_name(column) + (f" ({heading[:30]!r})" if heading else "")
+
+
+def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
+    """`named` has the headings that the user gave for "concept" and "language"."""
+    concepts = _concept_column(grid, named.get("concept"))
+    data = grid.part(columns=slice(concepts + 1, None))
+    if data.kind.shape[1] < 2:
+        raise NoWordlist("no two languages were found beside the concepts.")
+    stubs = [[cell for cell in row if cell] for row in grid.text[:, : concepts + 1]]
+    wanted = column_key(named.get("language", ""))
+    is_named = [bool(wanted) and wanted in map(column_key, stub) for stub in stubs]
+    top = 1
+    while top < min(MARGIN, len(stubs) - 1) and (
+        is_named[top]
+        or _is_heading(grid, top, concepts)
+        or _is_about_languages(grid, top, concepts)
+    ):
+        top += 1
+    about = [*range(top), *_rows_below(grid, top, concepts)]
+    keys = {row: {labels.key(cell) for cell in stubs[row]} for row in about}
+    field_rows = [row for row in range(1, top) if _has_fields(data.text[row])]
+    names = max(
+        (row for row in about if row not in field_rows),
+        key=lambda row: (is_named[row], row < top, _fitness_for_names(data, row, keys[row])),
+    )
+    is_body = (grid.text[:, concepts + 1 :] == data.text[names]).mean(axis=1) < 0.8
+    is_body |= (data.kind == WORD).sum(axis=1) < 2
+    is_body[about] = False
+    # The columns before the languages may have their headings in any of the top rows.
+    headings = [
+        grid.text[names, column] or next(filter(None, grid.text[:top, column]), "")
+        if column <= concepts or not field_rows
+        else grid.text[names, column]
+        for column in range(len(grid.columns))
+    ]
+    for column in range(concepts + 1, len(headings)):
+        if not grid.text[names, column] and not labels.is_about_concepts(headings[column]):
+            headings[column] = ""
+    fields = grid.text[field_rows[0]] if field_rows else [""] * len(headings)
+    margins = Margins(
+        grid, concepts, names, grid.part(is_body), headings, list(map(labels.key, fields))
+    )
+    for row in about:
+        if row != names and row not in field_rows:
+            _take_row(margins, row, stubs[row])
+    return margins
+
+
+def _concept_column(grid: Grid, named: str | None) -> int:
+    """Of the columns before the first language, the one so headed or with most basic meanings."""
+    shares = grid.code_shares()
+    candidates: list[tuple[int, bool, bool, int]] = []
+    for column in range(min(MARGIN, len(grid.columns))):
+        top = [cell for cell in grid.text[:3, column] if cell]
+        if named and column_key(named) in map(column_key, grid.text[:MARGIN, column]):
+            return column
+        keys = set(map(labels.key, top))
+        is_concept = labels.key(top[0]) in labels.CONCEPT if top else False
+        is_known = any(map(labels.is_about_concepts, top[:2])) or keys & labels.GLOSS_LANGUAGES
+        cells = grid.content(column)
+        is_varied = len(set(cells)) > 1 + len(cells) / 20
+        if candidates and candidates[-1][1] and grid.text[0, column] and not is_known:
+            break
+        meanings = labels.basic_meanings(cells)
+        candidates.append((column, shares[column] < 0.7 and is_varied, is_concept, meanings))
+    if named:
+        raise NoWordlist(f"{named!r} does not head the concepts.")
+    worded = [entry for entry in candidates if entry[1]]
+    if not worded or shares[: worded[0][0]].size > MARGIN / 2:
+        return 0  # the concepts are only numbered
+    most = max(meanings for *_, meanings in worded)
+    return max(worded, key=lambda entry: (entry[2], entry[3] >= 0.6 * most > 1))[0]
+
+
+def _is_heading(grid: Grid, row: int, concepts: int) -> bool:
+    """Whether a row near the top names no concept."""
+    cell, key = grid.text[row, concepts], labels.key(grid.text[row, concepts])
+    is_corner = key in labels.CONCEPT | labels.GLOSS_LANGUAGES or cell == grid.text[0, concepts]
+    return (
+        not cell or (is_corner and key not in ("meaning", "sense")) or _is_capital(cell, "Meaning")
+    )
+
+
+def _is_capital(cell: str, word: str) -> bool:
+    return cell.rstrip("s 0123456789") in (word, word.upper())
+
+
+def _is_about_languages(grid: Grid, row: int, concepts: int) -> bool:
+    """`Glottocode` is. `Family` or `name` may be a concept, and then has cells like the others."""
+    label = grid.text[row, concepts] or grid.text[row, 0]
+    if labels.key(label) not in labels.ALSO_CONCEPTS:
+        return labels.key(label) in labels.ABOUT_LANGUAGES or label in ("#", "№")
+    data = grid.part(columns=slice(concepts + 1, None))
+    own = data.text[row, data.kind[row] >= CODE]
+    sample = data.part(slice(None, None, 1 + len(data.rows) // 50))
+    usual = sample.text[sample.kind >= CODE]
+
+    def names(cells: np.ndarray) -> float:
+        return sum(cell[0].isupper() and not cell.isupper() for cell in cells) / max(len(cells), 1)
+
+    is_numbered = len(own) > 3 and list(own) == [str(n + 1) for n in range(len(own))]
+    is_other_kind = (data.kind[row] == CODE).sum() > len(own) / 2 and not (
+        data.kind == CODE
+    ).sum() > 0.3 * (data.kind >= CODE).sum()
+    is_set_apart = (
+        label[0].isupper()
+        and names(grid.text[1:, concepts][grid.kind[1:, concepts] == WORD]) < 0.2
+        and not label.isupper()
+    )
+    return is_numbered or is_other_kind or is_set_apart or names(own) > 0.5 + names(usual)
+
+
+def _rows_below(grid: Grid, top: int, concepts: int) -> list[int]:
+    """Those among and after the concepts that are about the languages. Totals end the table."""
+    rows: list[int] = []
+    for row in range(top, len(grid.rows)):
+        key = labels.key(grid.text[row, concepts] or grid.text[row, 0])
+        if key in labels.TOTALS and row >= len(grid.rows) - MARGIN and grid.text[row, 0].istitle():
+            return [*rows, *range(row, len(grid.rows))]
+        if key not in labels.MAYBE_SET and _is_about_languages(grid, row, concepts):
+            rows.append(row)
+    return rows
+
+
+def _has_fields(cells: np.ndarray) -> bool:
+    """Whether a row has the same few headings, such as Form and Set, under each language."""
+    filled = [cell for cell in cells if cell]
+    is_field = [not labels.FIELDS.isdisjoint(labels.words_in(cell)) for cell in filled]
+    return sum(is_field) > len(filled) / 3 and len(set(filled)) <= len(filled) / 2
+
+
+def _fitness_for_names(data: Grid, row: int, keys: set[str]) -> tuple[bool, bool, int, bool]:
+    """Names are words that differ. Of two such rows, one in Latin letters is easier to type."""
+    words = set(data.text[row, data.kind[row] == WORD])
+    is_names = bool(keys & (labels.LANGUAGE | {"name"}))
+    is_other = not is_names and bool(
+        keys & (labels.ABOUT_LANGUAGES | labels.ALSO_CONCEPTS) - {"no"}
+    )
+    is_latin = sum(word[0] < "ɐ" for word in words) > len(words) / 2
+    return bool(words) and not is_other, is_names and len(words) > 1, len(words), is_latin
+
+
+def _take_row(margins: Margins, row: int, stub: Sequence[str]) -> None:
+    """Keep a row that groups or identifies the languages, and pass over any other."""
+    grid, start = margins.grid, margins.concepts + 1
+    cells = grid.text[row].copy()
+    cells[:start] = ""
+    cells[grid.kind[row] < CODE] = ""
+    filled = cells[(grid.kind[margins.names] != EMPTY) & (cells != "")]
+    languages = len(set(grid.text[margins.names, start:]) - {""})
+    kept = next((labels.KEPT[k] for k in map(labels.key, stub) if k in labels.KEPT), "")
+    is_groups = 1 < len(set(filled)) <= languages / 2 and (grid.kind[row, start:] != CODE).all()
+    if not stub and row < margins.names and is_groups:
+        kept = "Subgroup"
+    if not kept or kept in margins.about_languages:
+        label = f" ({stub[-1][:30]!r})" if stub else ""
+        margins.passed_over.append(grid.turned().column_name(row) + label)
+        return
+    # A group's name that stands once, over the first of its languages, is a merged cell.
+    if kept != "Glottocode" and is_groups and len(set(filled)) == len(filled):
+        cells = filled_on(cells)
+    margins.about_languages[kept] = cells
+
+
+def filled_on(cells: np.ndarray) -> np.ndarray:
+    """Each empty cell repeats the one before it."""
+    return cells[np.maximum.accumulate(np.where(cells != "", np.arange(len(cells)), 0))]
