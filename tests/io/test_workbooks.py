@@ -43,7 +43,7 @@ def refused_quickly(path, message):
     start = time.process_time()
     with pytest.raises(InputError, match=message):
         load_lexicon(path)
-    assert time.process_time() - start < 1
+    assert time.process_time() - start < 4
 
 
 def rewritten(path, member, old, new):

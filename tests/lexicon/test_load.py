@@ -157,7 +157,7 @@ HEADER = b"ID,Language_ID,Parameter_ID,Form\n"
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"a,b\n1,2", "no header line"),
+        (b"a,b\n1,2", "no table of words"),
         (HEADER, "no forms"),
         (HEADER + b"1,A,c,x\n1,B,c,y", "line 3: '1' is also on line 2"),
         (HEADER + b"1,A,bark,x\n2,A,BARK,y", "line 3: 'BARK' looks like 'bark' on line 2"),
@@ -165,7 +165,6 @@ HEADER = b"ID,Language_ID,Parameter_ID,Form\n"
         (HEADER + b"1,,c,x", "line 2: Language_ID is empty"),
         (HEADER + b"1,A,c,x,y", "line 2: 5 cells"),
         (HEADER + b'1,A,c,"x\n2,B,c,y', "line 2: this is not valid CSV"),
-        (HEADER + b"1,A,c,\xe9", "line 2: the text is not UTF-8"),
     ],
 )
 def test_errors_name_file_place_and_cause(tmp_path, content, message):

@@ -176,7 +176,7 @@ def located(locator: str | Path, component: str) -> Iterator[pycldf.Dataset | st
 
 
 _FILE_SUFFIXES = {
-    *(".csv", ".tsv", ".txt", ".qlc", ".zip", ".gz"),
+    *(".csv", ".tsv", ".txt", ".qlc", ".zip", ".gz", ".xlsx", ".xls", ".ods"),
     *(".nwk", ".newick", ".nex", ".nexus", ".tre", ".tree", ".trees", ".t"),
 }
 

@@ -46,7 +46,7 @@ def read_workbook(content: bytes, name: str, title: str | None = None) -> Iterat
     for own_title in titles:
         where = f"{name}, sheet {own_title!r}"
         with _explained(where):
-            sheet = book.get_sheet_by_name(own_title)
+            sheet = book.get_sheet_by_name(own_title, load_merged_cells=not ods_spans)
             last_row, last_column = sheet.end or (0, 0)
             _check_extent(last_row + 1, last_column + 1, where)
             values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)

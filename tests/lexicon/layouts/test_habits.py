@@ -108,6 +108,16 @@ def test_several_rows_of_glosses_and_two_names_for_each_language(either_way, cle
     assert classes(words_of(either_way(rows))) == classes(clean)
 
 
+def test_a_second_gloss_that_is_headed_above_the_names(either_way, clean):
+    header, *body = form_rows(clean)
+    rows = [
+        ["Meaning 1", "Meaning 2", *(f"語{chr(0x4E00 + n)}" for n in range(8))],
+        ["(English)", "(Town dialect)", *header[1:]],
+        *([row[0], f"{row[0]}ワ", *row[1:]] for row in body),
+    ]
+    assert either_way(rows).language_ids == header[1:]
+
+
 def test_groups_without_a_heading(either_way, clean):
     rows = form_rows(clean)
     rows[0][0] = ""

@@ -5,7 +5,6 @@ import polars as pl
 import pytest
 from sheet_files import FILE_TYPES, code_rows, long_rows, pair_rows, save, turned, words_of
 
-from cldfasr import EXAMPLE
 from cldfasr._util.errors import InputError
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.reading import Reading
@@ -74,9 +73,9 @@ def test_options_that_cannot_act(read, clean, reading, message):
         read(long_rows(clean), **reading)
 
 
-def test_a_cldf_dataset_takes_no_options_of_sheets():
+def test_a_cldf_dataset_takes_no_options_of_sheets(data):
     with pytest.raises(InputError, match="Leave out --column"):
-        load_lexicon(EXAMPLE, Reading(columns={"language": "Lect"}))
+        load_lexicon(data / "ielex", Reading(columns={"language": "Lect"}))
 
 
 def test_unknown_columns_of_forms_and_sets_are_pointed_out(read, clean):
@@ -94,12 +93,12 @@ def test_rows_that_are_commented_out(cases):
 
 def test_quotation_marks_between_tabs(tmp_path):
     (path := tmp_path / "words.tsv").write_text(
-        'ID\tDOCULECT\tCONCEPT\tIPA\tSOURCE\n1\tAma\thand\t"mito\t"two\nlines, ""quoted"""\n'
+        'ID\tDOCULECT\tCONCEPT\tIPA\tVALUE\n1\tAma\thand\t"mito\t"two\nlines, ""quoted"""\n'
         '2\tBelu\thand\tmita"\t"x\n3\tCori\thand\t"mi"t\t\n'
     )
     forms = load_lexicon(path).forms
     assert forms.form.tolist() == ['"mito', 'mita"', '"mi"t']
-    assert forms.source[0] == 'two\nlines, "quoted"'
+    assert forms.value[0] == 'two\nlines, "quoted"'
 
 
 def test_sources_beside_a_bare_table_of_forms(tmp_path, cases):

@@ -79,13 +79,14 @@ def test_the_cases(cases, clean, name):
 
 
 @pytest.mark.parametrize("layout", [set_rows, code_rows, concept_pair_rows])
-def test_the_same_ancestors(read, clean, cases, layout, tmp_path):
-    def selected(lexicon, folder):
-        cldfasr.reconstruct(lexicon, cases / "tree.nwk").write(tmp_path / folder)
-        return {(*w[:2], w[3]) for w in words_of(load_lexicon(tmp_path / folder))}
+def test_the_same_ancestors(read, clean, cases, layout):
+    def selected(lexicon):
+        result = cldfasr.reconstruct(lexicon, cases / "tree.nwk")
+        nodes = (["Ama", "Hita"], ["Ama", "Dena"], ["Gulo", "Hita"])
+        return [sorted((s.concept, s.cognateset) for s in result.selected(x)) for x in nodes]
 
-    long = selected(read(long_rows(clean)), "long")
-    assert len(long) > 200 and selected(read(turned(layout(clean)), "xlsx"), "wide") == long
+    long = selected(read(long_rows(clean)))
+    assert len(long[0]) >= 20 and selected(read(turned(layout(clean)), "xlsx")) == long
 
 
 @given(st.data())

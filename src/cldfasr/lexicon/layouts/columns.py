@@ -31,10 +31,10 @@ def find_languages(
     """`body` has no rows of codes beneath rows of forms. `taken` columns have another role."""
     is_coded = body.code_shares() > MOSTLY
     groups = _groups(margins, is_coded, taken)
-    languages = [_language(margins, body, is_coded, *group) for group in groups]
+    languages = [_language(body, is_coded, *group) for group in groups]
     with_forms = [language for language in languages if language.forms is not None]
     filled = [language for language in with_forms if body.content(language.forms or 0)]
-    if 2 * len(filled) < len(languages) - len(with_forms) + len(filled):
+    if len(filled) < len(languages) - len(with_forms):
         languages = [x for x in languages if x.sets is not None and not _counts(body, x.sets)]
         languages = [LanguageColumns(x.name, x.first, None, x.sets) for x in languages]
     else:
@@ -58,30 +58,22 @@ def _groups(
             name, field = "", labels.key(heading)
         field = margins.fields[column] or field
         follows_forms = in_pairs and is_coded[column] and not is_coded[column - 1]
-        if column in taken:
+        if column in taken or "concepticon" in labels.words_in(heading):
             is_open = False
         elif is_open and (name in ("", groups[-1][0]) or follows_forms):
             groups[-1][1][column] = field
-        elif is_open := bool(name) and not (
-            labels.is_about_concepts(name)
-            or (
-                field
-                and labels.is_about_concepts(heading)
-                and field not in labels.FORM
-                and field not in labels.SET
-            )
-        ):
-            groups.append((name, {column: field}))
+        else:
+            # `Ama form` is a language's, but `Etymological notes` is not.
+            own = name if field in labels.FORM or field in labels.SET else heading
+            is_open = bool(name) and not labels.is_about_concepts(own)
+            groups += [(name, {column: field})] * is_open
     return groups
 
 
 def _language(
-    margins: Margins, body: Grid, is_coded: np.ndarray, name: str, fields: dict[int, str]
+    body: Grid, is_coded: np.ndarray, name: str, fields: dict[int, str]
 ) -> LanguageColumns:
-    first = min(fields)
-    has_heading = {column: labels.key(margins.headings[column]) for column in fields}
-    # A last column such as Notes or Total is the sheet's, and not the last language's.
-    own = [c for c in fields if c == first or has_heading[c] not in labels.TOTALS]
+    first, own = min(fields), list(fields)
     sets = [
         c for c in own if fields[c] in labels.SET or (fields[c] in labels.MAYBE_SET and c > first)
     ]

@@ -45,6 +45,12 @@ class Place(int):
 
     cell = ""
 
+    def __eq__(self, other: object) -> bool:
+        return str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(self.cell)
+
     def __str__(self) -> str:
         return f"{int(self)} (cell {self.cell})"
 

@@ -126,7 +126,7 @@ def basic_meanings(cells: Iterable[str]) -> int:
     """
     found = set()
     for cell in set(cells):
-        words = words_in(re.split("[,/;]", cell)[0])
+        words = words_in(re.split("[,/;]", without_field(cell)[0])[0])
         words = [word for word in words if word not in ("to", "the", "a", "be", "v", "n", "adj")]
         if len(words) == 1:
             found.add(words[0])

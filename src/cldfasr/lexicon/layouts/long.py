@@ -46,9 +46,10 @@ def read_long(sheet: Sheet, reading: Reading) -> Understood | None:
     usual = {"language": LANGUAGE_COLUMNS, "concept": CONCEPT_COLUMNS}
     table = sheet.table([[named[role]] if role in named else usual[role] for role in usual])
     if table is None:
-        _check_names(named, [cell.strip() for _, row in sheet.rows()[:50] for cell in row], sheet)
+        if named:
+            _check_names(named, [cell.strip() for _, row in sheet.rows()[:50] for cell in row])
         return None
-    _check_names(named, table.header, sheet)
+    _check_names(named, table.header)
     for role, name in named.items():
         table = _with_role(table, table.find(name) or name, *ROLES[role])
     has_sets = reading.ref or "cognates" in named or table.find(*COGNATE_COLUMNS)
@@ -62,9 +63,8 @@ def read_long(sheet: Sheet, reading: Reading) -> Understood | None:
     return Understood({"FormTable": table}, () if has_sets else _about_codes(table))
 
 
-def _check_names(named: dict[str, str], cells: list[str], sheet: Sheet) -> None:
-    first_column = [row[0] for _, row in sheet.cells]
-    keys = set(map(column_key, [*cells, *first_column]))
+def _check_names(named: dict[str, str], cells: list[str]) -> None:
+    keys = set(map(column_key, cells))
     for name in named.values():
         if column_key(name) not in keys:
             choices = list(dict.fromkeys(filter(None, cells)))
@@ -83,7 +83,8 @@ def _with_role(table: Table, column: str, name: str, term: str) -> Table:
 
 def _about_codes(table: Table) -> tuple[str, ...]:
     """Cognates are about to be detected, so point out any column that may hold the user's own."""
-    known = {column_key(name) for name, _ in ROLES.values()}
+    usual = (*LANGUAGE_COLUMNS, *CONCEPT_COLUMNS, *(name for name, _ in ROLES.values()))
+    known = set(map(column_key, usual))
     columns = [
         name
         for name, cells in zip(table.header, table.columns, strict=True)

@@ -3,7 +3,7 @@
 Here and in `wide`, a grid has been turned so that the languages are in its columns.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,23 +50,25 @@ def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
     about = [*range(top), *_rows_below(grid, top, concepts)]
     keys = {row: {labels.key(cell) for cell in stubs[row]} for row in about}
     field_rows = [row for row in range(1, top) if _has_fields(data.text[row])]
+    words = {
+        row: set(data.text[row, data.kind[row] == WORD]) for row in about if row not in field_rows
+    }
+    most = max(len(words[row]) for row in words if row < top)
     names = max(
-        (row for row in about if row not in field_rows),
-        key=lambda row: (is_named[row], row < top, _fitness_for_names(data, row, keys[row])),
+        words,
+        key=lambda row: (is_named[row], row < top, _fitness_for_names(words[row], keys[row], most)),
     )
     is_body = (grid.text[:, concepts + 1 :] == data.text[names]).mean(axis=1) < 0.8
     is_body |= (data.kind == WORD).sum(axis=1) < 2
     is_body[about] = False
     # The columns before the languages may have their headings in any of the top rows.
-    headings = [
-        grid.text[names, column] or next(filter(None, grid.text[:top, column]), "")
-        if column <= concepts or not field_rows
-        else grid.text[names, column]
-        for column in range(len(grid.columns))
-    ]
-    for column in range(concepts + 1, len(headings)):
-        if not grid.text[names, column] and not labels.is_about_concepts(headings[column]):
-            headings[column] = ""
+    headings = list(grid.text[names])
+    for column, cells in enumerate(grid.text[:top].T):
+        above = next(filter(None, cells), "")
+        if column > concepts and labels.key(above) in labels.CONCEPT and not field_rows:
+            headings[column] = above
+        elif column <= concepts or (not field_rows and labels.is_about_concepts(above)):
+            headings[column] = headings[column] or above
     fields = grid.text[field_rows[0]] if field_rows else [""] * len(headings)
     margins = Margins(
         grid, concepts, names, grid.part(is_body), headings, list(map(labels.key, fields))
@@ -97,7 +99,7 @@ def _concept_column(grid: Grid, named: str | None) -> int:
     if named:
         raise NoWordlist(f"{named!r} does not head the concepts.")
     worded = [entry for entry in candidates if entry[1]]
-    if not worded or shares[: worded[0][0]].size > MARGIN / 2:
+    if not worded or worded[0][0] > MARGIN / 2:
         return 0  # the concepts are only numbered
     most = max(meanings for *_, meanings in worded)
     return max(worded, key=lambda entry: (entry[2], entry[3] >= 0.6 * most > 1))[0]
@@ -106,14 +108,8 @@ def _concept_column(grid: Grid, named: str | None) -> int:
 def _is_heading(grid: Grid, row: int, concepts: int) -> bool:
     """Whether a row near the top names no concept."""
     cell, key = grid.text[row, concepts], labels.key(grid.text[row, concepts])
-    is_corner = key in labels.CONCEPT | labels.GLOSS_LANGUAGES or cell == grid.text[0, concepts]
-    return (
-        not cell or (is_corner and key not in ("meaning", "sense")) or _is_capital(cell, "Meaning")
-    )
-
-
-def _is_capital(cell: str, word: str) -> bool:
-    return cell.rstrip("s 0123456789") in (word, word.upper())
+    is_label = key in labels.CONCEPT and (key == "gloss" or not cell.islower())
+    return not cell or is_label or key in labels.GLOSS_LANGUAGES or cell == grid.text[0, concepts]
 
 
 def _is_about_languages(grid: Grid, row: int, concepts: int) -> bool:
@@ -126,19 +122,20 @@ def _is_about_languages(grid: Grid, row: int, concepts: int) -> bool:
     sample = data.part(slice(None, None, 1 + len(data.rows) // 50))
     usual = sample.text[sample.kind >= CODE]
 
-    def names(cells: np.ndarray) -> float:
-        return sum(cell[0].isupper() and not cell.isupper() for cell in cells) / max(len(cells), 1)
-
     is_numbered = len(own) > 3 and list(own) == [str(n + 1) for n in range(len(own))]
-    is_other_kind = (data.kind[row] == CODE).sum() > len(own) / 2 and not (
-        data.kind == CODE
-    ).sum() > 0.3 * (data.kind >= CODE).sum()
-    is_set_apart = (
-        label[0].isupper()
-        and names(grid.text[1:, concepts][grid.kind[1:, concepts] == WORD]) < 0.2
-        and not label.isupper()
+    is_numeric = (data.kind[row] == CODE).sum() > len(own) / 2
+    has_no_codes = (sample.kind == CODE).sum() < 0.3 * len(usual)
+    is_capitalised = label.istitle() and _capitalised(grid.content(concepts)[MARGIN:]) < 0.2
+    return bool(
+        is_numbered
+        or (is_numeric and has_no_codes)
+        or (is_capitalised and len(grid.rows) > 2 * MARGIN)
+        or _capitalised(own) > 0.5 + _capitalised(usual)
     )
-    return is_numbered or is_other_kind or is_set_apart or names(own) > 0.5 + names(usual)
+
+
+def _capitalised(cells: Collection[str]) -> float:
+    return sum(cell[0].isupper() and not cell.isupper() for cell in cells) / max(len(cells), 1)
 
 
 def _rows_below(grid: Grid, top: int, concepts: int) -> list[int]:
@@ -160,15 +157,15 @@ def _has_fields(cells: np.ndarray) -> bool:
     return sum(is_field) > len(filled) / 3 and len(set(filled)) <= len(filled) / 2
 
 
-def _fitness_for_names(data: Grid, row: int, keys: set[str]) -> tuple[bool, bool, int, bool]:
+def _fitness_for_names(words: set[str], keys: set[str], most: int) -> tuple[int, ...]:
     """Names are words that differ. Of two such rows, one in Latin letters is easier to type."""
-    words = set(data.text[row, data.kind[row] == WORD])
     is_names = bool(keys & (labels.LANGUAGE | {"name"}))
     is_other = not is_names and bool(
         keys & (labels.ABOUT_LANGUAGES | labels.ALSO_CONCEPTS) - {"no"}
     )
     is_latin = sum(word[0] < "ɐ" for word in words) > len(words) / 2
-    return bool(words) and not is_other, is_names and len(words) > 1, len(words), is_latin
+    is_full = len(words) > 0.7 * most
+    return bool(words) and not is_other, is_names and is_full, is_full, is_latin, len(words)
 
 
 def _take_row(margins: Margins, row: int, stub: Sequence[str]) -> None:
@@ -178,7 +175,7 @@ def _take_row(margins: Margins, row: int, stub: Sequence[str]) -> None:
     cells[:start] = ""
     cells[grid.kind[row] < CODE] = ""
     filled = cells[(grid.kind[margins.names] != EMPTY) & (cells != "")]
-    languages = len(set(grid.text[margins.names, start:]) - {""})
+    languages = len(set(grid.text[margins.names, np.argmax(cells != "") :]) - {""})
     kept = next((labels.KEPT[k] for k in map(labels.key, stub) if k in labels.KEPT), "")
     is_groups = 1 < len(set(filled)) <= languages / 2 and (grid.kind[row, start:] != CODE).all()
     if not stub and row < margins.names and is_groups:

@@ -23,6 +23,7 @@ _SET_LABEL = re.compile(
     r"(.+?)(?:[-_ :.]+(?:(?:cognate|lexeme|set|class|u)[-_ ]?\d+|\d+[a-z]?|[A-Z]{1,2}|[a-z]"
     r"|\d*ascertainment.*|group|dummy)|\d+)"
 )
+_OF_MRBAYES = re.compile(r"datatype\s*=\s*(restriction|binary)", re.IGNORECASE)
 _SEVERAL = re.compile(r"[({]([^)}]*)[)}]")
 _STAND_IN = "\0"  # for a cell with several states
 
@@ -39,7 +40,7 @@ def read(content: bytes, name: str, reading: Reading, tips: Tips) -> Understood:
     reading.refuse_for(f"{name} is a NEXUS file")
     text, encoding = decode_typed(content, name)
     try:
-        nexus = Nexus(text)
+        nexus = Nexus(_OF_MRBAYES.sub("datatype=standard", text))
         block = nexus.characters
         if block is None or block.MATRIX is None:
             raise InputError(f"{name} has no DATA or CHARACTERS block. Give trees with --tree.")
@@ -74,12 +75,12 @@ def _matrix(block: Any, name: str) -> tuple[list[str], np.ndarray, dict[tuple[in
         raise InputError(
             f"{name} has FORMAT TRANSPOSE, TOKENS or NOLABELS. Save it with a row for each taxon."
         )
-    if format.datatype and format.datatype.name not in ("STANDARD", "RESTRICTION", "BINARY"):
+    if format.datatype and format.datatype.name != "STANDARD":
         raise InputError(f"{name} holds {format.datatype.name} data, and not cognate sets.")
     rows: dict[str, str] = {}
     groups: dict[str, list[str]] = {}
     taxon = None
-    for line in filter(None, map(str.strip, _plain(block.commands["MATRIX"][0]).splitlines())):
+    for line in filter(None, map(str.strip, _command(block, "MATRIX").splitlines())):
         if format.interleave or taxon is None or len(rows[taxon]) >= width:
             label = re.match(_NAME, line)
             taxon, line = (_unquoted(label[0]), line[label.end() :]) if label else (line, "")
@@ -100,12 +101,6 @@ def _matrix(block: Any, name: str) -> tuple[list[str], np.ndarray, dict[tuple[in
     places = ((row, column) for row, column in np.argwhere(cells == b"").tolist())
     states = (re.sub(r"[\s,?]", "", group).upper() for own in groups.values() for group in own)
     return list(rows), cells, dict(zip(places, states, strict=True))
-
-
-def _plain(command: Any) -> str:
-    """A command's text after its name, without comments."""
-    tokens = getattr(command, "_tokens", command)
-    return "".join(str(token) for token in tokens if token.type.name != "COMMENT")
 
 
 def _unquoted(name: str) -> str:
@@ -129,10 +124,12 @@ def _command(block: Any, name: str) -> str:
 
 
 def _commands(blocks: Any, name: str) -> Iterator[str]:
+    """The text of each command of this name, without the name and comments."""
     for block in blocks:
         for command in block:
             if command.name == name:
-                yield _plain(command).strip()[len(name) :].rstrip(";")
+                plain = "".join(str(token) for token in command if token.type.name != "COMMENT")
+                yield plain.strip()[len(name) :].rstrip(";")
 
 
 def _charset_of_columns(nexus: Any, width: int, name: str) -> list[str]:
@@ -178,7 +175,9 @@ def _words(
             else usable[0]
         )
         concepts = groupings[by]
-        has_own_labels = len(set(labels) - {""}) == len(labels)
+        # Elsewhere a set such as hand_0 may stand for "not coded".
+        fit = {label for label in labels if re.search(r"[^\W_0]0*$", label)}
+        has_own_labels = len(fit) == len(labels)
         sets = labels if has_own_labels else [f"{c}-{n + 1}" for n, c in enumerate(concepts)]
         columns, rows = (places.tolist() for places in np.nonzero(cells.T == b"1"))
         words = [
@@ -199,7 +198,7 @@ def _words(
     is_presence = is_binary and names is numbers
     state_names = {"0": "absent", "1": "present"} if is_presence else {}
     words = [
-        (row, names[column], state_names.get(state) or f"state_{state}")
+        (row, names[column], state_names.get(state) or f"state{state}")
         for column, symbols in enumerate(cells.T.astype("U1").tolist())
         for row, symbol in enumerate(symbols)
         for state in symbol.strip("?") or several.get((row, column), "")

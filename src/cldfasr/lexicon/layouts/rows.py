@@ -156,21 +156,28 @@ def _set_column(
         return is_filled.mean() > 0.9 and len(pairs) > len(set(concepts))
 
     likely = [c for c in others if keys[c] in labels.MAYBE_SET]
+    before = [c for c in others if c < languages[0].first]
+    likely += [c for c in before if _is_lettered(body.content(c))]
     if is_staggered:
-        before = [c for c in others if c < languages[0].first]
         likely += [c for c in before[::-1] if shares[c] > MOSTLY or is_roots(body, c)]
         likely += [c for c in [languages[0].first] if is_roots(body, c)]
     return next(iter([*headed, *filter(tells_apart, likely)]), None)
+
+
+def _is_lettered(cells: list[str]) -> bool:
+    """As in 12a, 12b: the concept's number and the set's letter."""
+    return sum(bool(re.fullmatch(r"\d+[a-z]", cell)) for cell in cells) > MOSTLY * len(cells)
 
 
 def _tell_apart(rows: Rows, names: np.ndarray, numbers: np.ndarray, is_filled: np.ndarray) -> None:
     """A name that comes again is another concept, as with `bark`, unless its row has synonyms."""
     seen = Counter[str]()
     own = rows.concepts.copy()
+    is_usual = (own[1:] == own[:-1]).sum() > max(1, len(own) / 20)
     for row, name in enumerate(own):
         goes_on = row and own[row - 1] == name
         is_same = not names[row] or (numbers[row] == numbers[row - 1]).all()
-        if not (goes_on and (is_same or is_filled[row].mean() < MOSTLY)):
+        if not (goes_on and (is_usual or is_same or is_filled[row].mean() < MOSTLY)):
             seen[name] += 1
         if seen[name] > 1:
             rows.concepts[row] = f"{name} ({seen[name]})"

@@ -23,8 +23,9 @@ class Side(NamedTuple):
     is_sure: bool  # that the sheet is a wordlist
 
 
-def find_side(grid: Grid, given: str | None, tips: Tips) -> Side:
-    down, across = _counts(grid, labels.basic_meanings)
+def find_side(parts: list[Grid], given: str | None, tips: Tips) -> Side:
+    grid = parts[0]
+    down, across = _counts(parts, labels.basic_meanings)
     by_meanings = _clearly("columns", down, "rows", across, least=3)
     if given:
         check_choice("side for --languages-in", given, ("rows", "columns"))
@@ -32,12 +33,12 @@ def find_side(grid: Grid, given: str | None, tips: Tips) -> Side:
     if by_meanings and max(down, across) >= min(10, grid.kind.shape[by_meanings == "rows"] / 10):
         return Side(by_meanings, "since the other side has basic meanings", True)
     known = set(map(loose, tips()))
-    down, across = _counts(grid, lambda cells: len(known.intersection(map(loose, cells))))
+    down, across = _counts(parts, lambda cells: len(known.intersection(map(loose, cells))))
     if by_tips := _clearly("rows", down, "columns", across, least=2):
         return Side(by_tips, "since the tree has their names", False)
     # A heading in the corner may be meant for its row or its column, so the cells must agree.
     corner = {labels.key(cell): cell for cell in grid.text[:3, :4].flat}
-    headings = {"columns": labels.CONCEPT | {"english"}, "rows": labels.LANGUAGE}
+    headings = {"columns": labels.CONCEPT, "rows": labels.LANGUAGE}
     found = [(side, corner[k]) for side, keys in headings.items() for k in corner if k in keys]
     alike = {"columns": _likeness(grid), "rows": _likeness(grid.turned())}
     if len(dict(found)) == 1 and alike[found[0][0]] == max(alike.values()):
@@ -48,13 +49,16 @@ def find_side(grid: Grid, given: str | None, tips: Tips) -> Side:
     )
 
 
-def _counts(grid: Grid, count: Callable[[Iterable[str]], int]) -> tuple[int, int]:
-    """The most in one of the first columns, and in one of the first rows."""
-    return max(map(count, grid.text.T[:MARGIN])), max(map(count, grid.text[:MARGIN]))
+def _counts(parts: list[Grid], count: Callable[[Iterable[str]], int]) -> tuple[int, int]:
+    """The most in one of the first columns, and in one of the first rows, over all blocks."""
+    down = sum(max(map(count, part.text.T[:MARGIN])) for part in parts)
+    return down, sum(max(map(count, part.text[:MARGIN])) for part in parts)
 
 
 def _clearly(first: str, for_first: int, second: str, for_second: int, least: int) -> str:
-    if max(for_first, for_second) < max(least, 3 * min(for_first, for_second)):
+    fewer, more = sorted((for_first, for_second))
+    # The cell where a row and a column cross counts for both.
+    if more < max(least, fewer + 1, 3 * (fewer - 1)):
         return ""
     return first if for_first > for_second else second
 
@@ -83,25 +87,28 @@ def blocks(grid: Grid) -> list[Grid]:
 
 def refuse_long(grid: Grid) -> None:
     """In a long table two columns, of languages and of concepts, each repeat across the other."""
-    body, shares = grid.part(slice(1, None)), grid.code_shares()
-    if body.kind.shape[1] > 6 * MARGIN:
+    body = grid.part(slice(1, None))
+    height, width = body.kind.shape
+    if width > min(height, 6 * MARGIN):
         return
-    height, filled = len(body.rows), (body.kind >= CODE).mean(axis=0)
-    full = [c for c in range(len(filled)) if filled[c] > 0.9 and shares[c] < 0.5]
-    sizes = {column: len(set(body.content(column))) for column in full}
+    is_full, is_worded = (body.kind >= CODE).mean(axis=0) > 0.9, body.code_shares() < 0.2
+    sizes = {c: len(set(body.content(c))) for c in range(width) if is_full[c]}
+    # Forms repeat too, but then each row has a name of its own.
+    has_named_rows = any(sizes[c] > 0.8 * height for c in [c for c in sizes if is_worded[c]][:2])
+    # Languages may be numbered. So are sets, but their rows have gaps.
+    may_be_numbered = is_worded.sum() > 1 and is_full[is_worded].all()
     repeating = [
         column
-        for column in full
-        if 1 < sizes[column] <= height / 2
+        for column, size in sizes.items()
+        if 1 < size <= height / 2
+        and (is_worded[column] or may_be_numbered)
         and labels.key(grid.text[0, column]) not in labels.MAYBE_SET
     ]
-    # Forms repeat too, where each row has a name of its own.
-    has_named_rows = bool(full) and any(sizes[column] > 0.8 * height for column in full[:2])
+    with_meanings = {
+        c for c in repeating if labels.basic_meanings(body.content(c)) > max(2, sizes[c] / 3)
+    }
     for pair in itertools.combinations(repeating, 2):
-        count = len(set(map(tuple, body.text[:, pair])))
-        is_crossed = count >= max(height / 2, 1.5 * max(sizes[column] for column in pair))
-        has_concepts = any(
-            labels.basic_meanings(body.content(c)) > max(2, sizes[c] / 3) for c in pair
-        )
-        if is_crossed and (has_concepts or not has_named_rows):
-            raise NoWordlist(LOOKS_LONG)
+        if with_meanings.intersection(pair) or (is_worded[[*pair]].all() and not has_named_rows):
+            count = len(set(map(tuple, body.text[:, pair])))
+            if count >= max(height / 2, 1.5 * max(sizes[column] for column in pair)):
+                raise NoWordlist(LOOKS_LONG)

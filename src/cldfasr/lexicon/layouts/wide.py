@@ -53,13 +53,13 @@ def read_wide(sheet: Sheet, reading: Reading, tips: Tips) -> Understood:
     grid = Grid.of(sheet)
     if min(grid.kind.shape) < 3:
         raise NoWordlist("it has no table of words.")
-    parts = [part for part in blocks(grid) if min(part.kind.shape) > 1]
+    parts = [part for part in blocks(grid) if min(part.kind.shape) > 1] or [grid]
     refuse_long(parts[0])
     if named.keys() - {"language", "concept", "cognates"}:
         raise NoWordlist(LOOKS_LONG)
     if reading.ref:
         named["cognates"] = reading.ref
-    side = find_side(grid, reading.languages_in, tips)
+    side = find_side(parts, reading.languages_in, tips)
     words, notes = _Words(), []
     for part in parts:
         turned = part.turned() if side.languages_in == "rows" else part
