@@ -14,7 +14,7 @@ def read(cell, column):
 @pytest.mark.parametrize(
     ("column", "cells", "sets"),
     [
-        (NUMBERS, ["1", "1.0", "1.00", "1,00", "１", "1,", "1, NA"], ["1"]),
+        (NUMBERS, ["1", "1.0", "1.00", "1,00", "１", "1,", "1, NA", "1, n/a"], ["1"]),
         (NUMBERS, ["1/2", "1 & 2", "1+2", "1 2", "1,2", "1; 2", "1 and 2", "1|2"], ["1", "2"]),
         (NUMBERS, ["1 (loan)", "1 loan", "1 [Borrowed]", "1 (loan from Old Norse)"], ["1<"]),
         (NUMBERS, ["1?", "1 ?", "?1", "1 (?)", "1??", "1 (doubtful)"], ["1?"]),

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sound_lists import write_words
 
-from cldfasr import InputError
+from cldfasr import InputError, compute_distances
 from cldfasr.lexicon.asjp import is_asjp, parse_asjp
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.sounds.lists import system_of, transcribe
@@ -152,3 +152,12 @@ def test_asjp_12_reads_whole(data):
     assert len(lexicon.concepts) == 100 and is_asjp(lexicon) and system_of(lexicon) == "asjp"
     assert lexicon.forms.form[-1] == "yara"
     assert not transcribe(lexicon, "asjp").unknown
+
+
+def test_sounds_grouped_with_dots_all_count(cases, tmp_path):
+    assert from_segments("m.j a.i !r̝/r.a t./t") == from_segments("m j a i r a t") == ["myairat"]
+    assert from_asjp("m.y a") == ["mya"]
+    spaced = tmp_path / "spaced.tsv"
+    spaced.write_text((cases / "grouped-segments.tsv").read_text().replace(".", " "))
+    matrices = [compute_distances(x).values for x in (cases / "grouped-segments.tsv", spaced)]
+    assert matrices[0].tolist() == matrices[1].tolist()

@@ -1,6 +1,8 @@
 """A table as columns of text, whatever file it came from."""
 
+import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -18,7 +20,7 @@ def column_key(name: str) -> str:
 
 
 def text_array(cells: Iterable[str]) -> np.ndarray:
-    return np.fromiter(cells, dtype=object)
+    return np.fromiter(cells, object, len(cells) if isinstance(cells, list) else -1)
 
 
 def blank_array(count: int) -> np.ndarray:
@@ -108,7 +110,7 @@ class Table:
                 f"{some(self.header, 12)}."
             )
         cells = self.cells(column)
-        if "" in cells:
+        if not all(cells):
             raise self.error(cells.index(""), f"{column} is empty. Fill it in, or delete the row.")
         return cells
 
@@ -127,14 +129,20 @@ class Table:
 
     def flags(self, *names: str) -> np.ndarray:
         """Where a yes-or-no column says yes."""
-        cells = self.optional(*names)
-        return marked(cells, set(filter(is_yes, set(cells))))
+        return self.where(self.find(*names), is_yes)
+
+    def where(self, column: str | None, test: Callable[[str], bool]) -> np.ndarray:
+        """The rows whose cell passes a test, which is put once to each distinct cell."""
+        if column is None:
+            return np.zeros(len(self), dtype=bool)
+        cells, nulls = self.columns[self.header.index(column)], self.nulls.get(column, ())
+        return marked(cells, {x for x in set(cells) if x.strip() not in nulls and test(x.strip())})
 
     def take(self, rows: Sequence[int]) -> "Table":
         columns = [[cells[row] for row in rows] for cells in self.columns]
         return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
 
-    def with_cells(self, column: str, cells: list[str]) -> "Table":
+    def with_cells(self, column: str | None, cells: list[str]) -> "Table":
         pairs = zip(self.header, self.columns, strict=True)
         return replace(self, columns=[cells if name == column else own for name, own in pairs])
 
@@ -171,6 +179,19 @@ class Table:
             raise self.error(
                 keys.index(key), f"there is no {what} {key!r}. Add it, or correct this row."
             ) from None
+
+    def follow(self, row_of: dict[str, int], what: str, *names: str, term: str) -> np.ndarray:
+        """Follow a required column. Only the cells that lead nowhere as they are get tidied."""
+        if (column := self.find(*names, term=term)) is None:
+            self.required(*names)
+        cells = self.columns[self.header.index(column or "")]
+        rows = np.fromiter(map(row_of.get, cells, itertools.repeat(-1)), np.int64, len(cells))
+        if astray := np.flatnonzero(rows < 0).tolist():
+            rest = self.take(astray)
+            keys = rest.required(*names, term=term)
+            keys = [key if key in row_of else unicodedata.normalize("NFC", key) for key in keys]
+            rows[astray] = rest.resolve(keys, row_of, what)
+        return rows
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {self.lines[row]}: {problem}")

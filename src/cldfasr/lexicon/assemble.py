@@ -32,6 +32,8 @@ LANGUAGE_COLUMNS = ("Language_ID", "Doculect", "Language", "Taxon", "Taxa")
 CONCEPT_COLUMNS = ("Parameter_ID", "Concept", "Concepts", "Gloss", "Meaning")
 FORM_COLUMNS = ("Form", "IPA", "Value", "Counterpart", "Word", "Entry", "Transcription")
 
+_LANGUAGE = (LANGUAGE_COLUMNS, "languageReference")
+_CONCEPT = (CONCEPT_COLUMNS, "parameterReference")
 _COMPONENTS = (
     *("LanguageTable", "ParameterTable", "CognateTable", "BorrowingTable", "CognatesetTable"),
     LOANS_BY_SET,
@@ -43,6 +45,7 @@ _FORM_REFERENCES = {
 
 TableOf = Callable[[str], Table | None]
 Tables = dict[str, Table | None]
+Role = tuple[Sequence[str], str]  # a column's usual names, and its CLDF term
 
 
 def assemble(
@@ -63,7 +66,7 @@ def assemble(
             notes.append(f"Rows that repeat another are merged with it: {repeats:,}.")
     if not _has_ids(forms):
         lexicon = replace(lexicon, forms=replace(lexicon.forms, id=_numbers(len(lexicon.forms))))
-    if "" in (judgments := lexicon.judgments).id:
+    if len(judgments := lexicon.judgments) and not judgments.id[0]:
         lexicon = replace(lexicon, judgments=replace(judgments, id=_numbers(len(judgments))))
     return replace(lexicon, notes=tuple(notes))
 
@@ -101,32 +104,29 @@ def _as_written(
 def _words(
     forms: Table, row_of_form: dict[str, int], tables: Tables, carried: Carried, notes: list[str]
 ) -> tuple[list[Language], list[Concept], Forms]:
-    language_ids = composed(forms.required(*LANGUAGE_COLUMNS, term="languageReference"))
-    concept_ids = composed(forms.required(*CONCEPT_COLUMNS, term="parameterReference"))
     language_table, concept_table = tables["LanguageTable"], tables["ParameterTable"]
-    if forms.is_typed and not language_table:
-        language_ids = unified(forms, language_ids, concept_ids)
-    if forms.is_typed and not concept_table:
-        concept_ids = unified(forms, concept_ids, language_ids)
     if language_table is None:
-        languages = languages_of_forms(forms, language_ids)
+        forms, ids = _spelled_alike(forms, _LANGUAGE, _CONCEPT)
+        languages = languages_of_forms(forms, ids)
     else:
         languages = read_languages(language_table, carried)
     if concept_table is None:
-        concepts = concepts_of_forms(forms, concept_ids)
+        forms, ids = _spelled_alike(forms, _CONCEPT, _LANGUAGE)
+        concepts = concepts_of_forms(forms, ids)
     else:
         concepts = read_concepts(concept_table)
 
     loan = read_loans(forms, notes)
     if borrowings := tables["BorrowingTable"]:
-        targets = borrowings.required("Target_Form_ID", term="targetFormReference")
-        loan[borrowings.resolve(targets, row_of_form, "form")] = True
+        loan[
+            borrowings.follow(row_of_form, "form", "Target_Form_ID", term="targetFormReference")
+        ] = True
     segments = read_segments(forms, "Segments", "Tokens", term="segments")
     comments = ("Comment",) if forms.is_settled else ("Comment", "Note")
     columns = Forms(
         id=text_array(row_of_form),
-        language=forms.resolve(language_ids, _rows(languages), "language"),
-        concept=forms.resolve(concept_ids, _rows(concepts), "concept"),
+        language=forms.follow(_rows(languages), "language", *LANGUAGE_COLUMNS, term=_LANGUAGE[1]),
+        concept=forms.follow(_rows(concepts), "concept", *CONCEPT_COLUMNS, term=_CONCEPT[1]),
         form=_written_forms(forms, segments),
         value=text_array(forms.optional("Value", term="value")),
         segments=text_array(segments),
@@ -136,6 +136,14 @@ def _words(
         kept=carried.of_forms(forms),
     )
     return languages, concepts, columns
+
+
+def _spelled_alike(forms: Table, role: Role, partner: Role) -> tuple[Table, list[str]]:
+    """With one spelling for each language or concept, where no table lists them."""
+    ids = composed(forms.required(*role[0], term=role[1]))
+    if forms.is_typed:
+        ids = unified(forms, ids, composed(forms.required(*partner[0], term=partner[1])))
+    return forms.with_cells(forms.find(*role[0], term=role[1]), ids), ids
 
 
 def _rows(listed: Sequence[Language | Concept]) -> dict[str, int]:
@@ -179,10 +187,9 @@ def _with_one_concept_each(forms: Table, tables: Tables) -> Table:
         copies[id].append(copy)
     for component, (name, term) in _FORM_REFERENCES.items():
         if (table := tables[component]) and (column := table.find(name, term=term)):
-            tables[component] = table.spread(column, lambda id: copies.get(id, [id]))
-    return forms.with_cells(
-        forms.find("ID", term="id") or "", [x for id in ids for x in copies[id]]
-    )
+            table = table.spread(column, lambda id: copies.get(id, [id]))
+            tables[component] = table.with_cells(table.find("ID", term="id"), [""] * len(table))
+    return forms.with_cells(forms.find("ID", term="id"), [x for id in ids for x in copies[id]])
 
 
 def _written_forms(forms: Table, segments: list[str]) -> np.ndarray:
@@ -190,8 +197,8 @@ def _written_forms(forms: Table, segments: list[str]) -> np.ndarray:
 
     In CLDF a null Form says that there is no word, whatever remark the Value may be.
     """
-    written = text_array(forms.optional(*FORM_COLUMNS, term="form"))
-    if all(written):
+    written = text_array(cells := forms.optional(*FORM_COLUMNS, term="form"))
+    if all(cells):
         return written
     if not (forms.is_described and any(written)):
         for name in filter(forms.find, FORM_COLUMNS):

@@ -181,6 +181,8 @@ def _spoiled(cell: str, habits: Habits) -> str:
 
 def _pieces(part: str) -> list[str]:
     """Only codes are split: `hand/arm-1` and `EYE 2` are names."""
+    if part in NOT_CODED_MARKS:
+        return [part]
     pieces = [piece for piece in re.split(_BETWEEN, part) if piece]
     stems = {re.sub(r"(?<=\D)\d+$", "#", _bare(piece)) for piece in pieces}
     if len(pieces) > 1 and len(stems) == 1 and stems.pop().endswith("#"):

@@ -67,19 +67,18 @@ class JudgmentReader:
         column = table.find("Cognateset_ID", term="cognatesetReference")
         if column is None:
             table.required("Cognateset_ID")
-        form_ids = table.required("Form_ID", term="formReference")
         judgments = replace(
             self._of_rows(table, column),
             id=text_array(table.optional("ID", term="id")),
-            form=table.resolve(form_ids, self.row_of_form, "form"),
+            form=table.follow(self.row_of_form, "form", "Form_ID", term="formReference"),
             method=text_array(table.optional("Cognate_Detection_Method")),
             source=self.carried.remarks(table, "Source", "Source_Text", term="source", joiner=";"),
         )
         if table.is_typed or column in table.separators:
             judgments = self._with_cells_read(judgments, table, column or "", False)
-        elif not all(judgments.cognateset):
+        elif not all(judgments.cognateset.tolist()):
             judgments = judgments.take(judgments.cognateset != "")
-        if table.is_settled or any(judgments.segment_slice):
+        if table.is_settled or not self._partial_columns() or any(judgments.segment_slice):
             return judgments
         return self._with_slices_of_forms(judgments)
 
@@ -142,6 +141,7 @@ class JudgmentReader:
         self.loan[judgments.form[np.array([code.loan for code in flat], dtype=bool)]] = True
         judgments = replace(
             judgments,
+            id=judgments.id if counts.max(initial=0) < 2 else blank_array(len(flat)),
             cognateset=text_array(code.name for code in flat),
             doubt=judgments.doubt | np.array([code.doubt for code in flat], dtype=bool),
         )

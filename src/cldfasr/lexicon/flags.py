@@ -11,7 +11,7 @@ import numpy as np
 
 from cldfasr._util.errors import some
 from cldfasr.io.answers import NO, NOT_KNOWN, YES
-from cldfasr.io.tables import Table, column_key, marked
+from cldfasr.io.tables import Table, column_key
 
 _LOAN_COLUMN = re.compile("(is)?(loan(word)?|borrow(ed|ing))s?(status)?[?]?")
 _DONOR_COLUMN = re.compile("donor(language)?|(loan(word)?|borrow(ed|ing))(source|from|donor)")
@@ -107,9 +107,9 @@ def _read(
     table: Table, column: str, answer: Callable[[str], bool | None], notes: list[str]
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that say yes, and their distinct cells."""
-    cells = table.cells(column)
-    answers = {cell: answer(cell) for cell in sorted(set(cells))}
-    if unclear := [cell for cell, said in answers.items() if said is None]:
+    answers: dict[str, bool | None] = {}
+    says_yes = table.where(column, lambda cell: bool(answers.setdefault(cell, answer(cell))))
+    if unclear := sorted(cell for cell, said in answers.items() if said is None):
         # A published dataset is not the user's to correct.
         if not table.is_described:
             problems = dict.fromkeys(unclear, "could mean yes or no")
@@ -117,5 +117,4 @@ def _read(
         notes.append(
             f"Under {column}, these could mean yes or no, and count as no: {some(unclear)}."
         )
-    yes = [cell for cell, said in answers.items() if said]
-    return marked(cells, set(yes)), yes
+    return says_yes, sorted(cell for cell, said in answers.items() if said)

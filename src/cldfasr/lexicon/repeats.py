@@ -67,7 +67,7 @@ def _maybe_repeated(numbers: np.ndarray, texts: np.ndarray) -> np.ndarray:
     hashes = np.fromiter(map(hash, texts.tolist()), np.int64, len(texts)) ^ numbers
     order = np.argsort(hashes)
     ties = np.flatnonzero(np.diff(hashes[order]) == 0)
-    return np.unique(order[np.concatenate([ties, ties + 1])])
+    return np.flatnonzero(np.bincount(order[np.concatenate([ties, ties + 1])]))
 
 
 def _groups(rows: np.ndarray, key: Callable[[int], Hashable]) -> list[list[int]]:
