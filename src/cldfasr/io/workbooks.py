@@ -7,6 +7,7 @@ the sheets in an archive is measured first.
 import contextlib
 import io
 import re
+import string
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ MAX_CELLS = 10_000_000  # from A1 to the last row and column that are filled
 Span = tuple[tuple[int, int], tuple[int, int]]  # first and last row and column
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+\d+)["'][^<>]*+(?<!/)>""")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -112,14 +113,15 @@ def _measure_archive(content: bytes, name: str) -> dict[str, list[Span]]:
                 parser = expat.ParserCreate()
                 parser.StartElementHandler = ods.start
                 parser.Parse(xml, True)
-            elif b"sheetData" in xml and (cells := _FILLED_CELL.findall(xml)):
-                columns, rows = map(set, zip(*cells, strict=True))
+            elif b"sheetData" in xml and (cells := b" ".join(_FILLED_CELL.findall(xml)).upper()):
+                columns = set(cells.translate(None, string.digits.encode()).split())
+                rows = set(cells.translate(None, string.ascii_uppercase.encode()).split())
                 _check_extent(max(map(int, rows)), max(map(_column_number, columns)), name)
     return ods.spans
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**i for i, letter in enumerate(letters.upper()[:8][::-1]))
+    return sum((letter - 64) * 26**i for i, letter in enumerate(letters[:8][::-1]))
 
 
 @dataclass

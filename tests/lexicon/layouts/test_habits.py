@@ -151,9 +151,10 @@ def test_roots_with_several_fields_for_each_language(either_way):
     ]
 
 
-@pytest.mark.parametrize("heading", ["", "Proto-Amic", None])
+@pytest.mark.parametrize("heading", ["", "Proto-Amic", "Wurzel", None])
 def test_sets_are_known_by_their_gaps(either_way, clean, heading):
-    rows = [[c, f"*{c}{'a' * int(n)}", *cells] for c, n, *cells in set_rows(clean)[1:]]
+    star = "" if heading == "Wurzel" else "*"
+    rows = [[c, f"{star}{c}{'a' * int(n)}", *cells] for c, n, *cells in set_rows(clean)[1:]]
     rows = [["Gloss", heading, *set_rows(clean)[0][2:]], *rows]
     lexicon = either_way([[row[0], *row[2:]] for row in rows] if heading is None else rows)
     assert classes(words_of(lexicon)) == classes(clean) and len(lexicon.languages) == 8

@@ -110,6 +110,21 @@ def foreign(clean):
     ]
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("side", ["columns", "rows"])
+@pytest.mark.parametrize(
+    "names", [("L{}", "c{}"), ("Language {}", "Concept {}"), ("lang_{}", "word_{}"), ("{}", "{}")]
+)
+def test_numbered_names(read, clean, layout, side, names):
+    numbers = [sorted({word[i] for word in clean}) for i in (0, 1)]
+    words = [
+        (*(names[i].format(numbers[i].index(word[i]) + 11) for i in (0, 1)), *word[2:])
+        for word in clean
+    ]
+    rows = turned(layout(words)) if side == "rows" else layout(words)
+    assert words_of(read(rows, languages_in=side)) == expected(words, layout)
+
+
 def test_a_sheet_that_shows_no_side_is_not_guessed(read, foreign):
     rows = turned(code_rows(foreign))
     with pytest.raises(InputError, match="--languages-in rows"):

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cldfasr._util.errors import some
+from cldfasr.io.tables import column_key
 from cldfasr.lexicon.layouts import labels
-from cldfasr.lexicon.layouts.grid import CODE, WORD, Grid
+from cldfasr.lexicon.layouts.grid import CODE, Grid
 from cldfasr.lexicon.layouts.margins import Margins
 from cldfasr.lexicon.layouts.sides import LOOKS_LONG
 from cldfasr.lexicon.layouts.understood import NoWordlist, Tips
@@ -100,13 +101,21 @@ def _with_words(
 ) -> list[LanguageColumns]:
     """Without columns of categories or prose, and without further glosses."""
 
-    def is_vocabulary(column: int) -> bool:
-        cells = body.content(column)
-        is_prose = sum(len(re.split("[,;/(]", c)[0].split()) > 3 for c in cells) > len(cells) / 2
-        concepts = len(set(body.text[body.kind[:, column] >= CODE, margins.concepts]))
-        return not is_prose and (concepts < 12 or len(set(cells)) > concepts / 4)
+    def variety(column: int) -> float:
+        concepts = set(body.text[body.kind[:, column] >= CODE, margins.concepts])
+        return len(set(body.content(column))) / len(concepts) if len(concepts) > 11 else 1
 
-    languages = [x for x in languages if is_vocabulary(x.forms or 0)]
+    def is_prose(column: int) -> bool:
+        cells = body.content(column)[:50]
+        return sum(len(re.split("[,;/(]", c)[0].split()) > 3 for c in cells) > len(cells) / 2
+
+    varieties = [variety(language.forms or 0) for language in languages]
+    least = min(1, np.median(varieties or [1])) / 4
+    languages = [
+        language
+        for language, own in zip(languages, varieties, strict=True)
+        if own > least and not is_prose(language.forms or 0)
+    ]
     if 2 * sum(language.sets is not None for language in languages) > len(languages):
         return [x for x in languages if x.sets is not None or not _may_be_gloss(x)]
     plain = [language for language in languages if not _may_be_gloss(language)]
@@ -114,7 +123,7 @@ def _with_words(
         language
         for language in languages
         if not (plain and language.first < plain[0].first)
-        or _is_related(body, language, plain)
+        or body.is_related(language.forms or 0, [x.forms or 0 for x in plain])
         or loose(language.name) in map(loose, tips())
     ]
 
@@ -123,16 +132,9 @@ def _may_be_gloss(language: LanguageColumns) -> bool:
     return labels.key(language.name) in labels.GLOSS_LANGUAGES
 
 
-def _is_related(body: Grid, language: LanguageColumns, others: list[LanguageColumns]) -> bool:
-    """Whether its words start like those of some other language far more often than by chance."""
-    rows = body.kind[:, language.forms] == WORD
-    starts = np.char.lower(body.text[rows][:, [x.forms for x in (language, *others)]].astype("U2"))
-    return bool(rows.any() and (starts[:, 1:] == starts[:, :1]).mean(axis=0).max() > 0.15)
-
-
 def _check(languages: list[LanguageColumns], margins: Margins) -> None:
     names = [language.name for language in languages]
-    keys = [labels.key(heading) for heading in margins.headings[margins.concepts + 1 :]]
+    keys = [column_key(heading) for heading in margins.headings[margins.concepts + 1 :]]
     has_one_form = sum(key in labels.FORM for key in keys) == 1 and len(names) < 4
     if has_one_form or labels.LANGUAGE.intersection(keys):
         raise NoWordlist(LOOKS_LONG)

@@ -1,6 +1,7 @@
 """A wide sheet as an array of cells, each known to be empty, a gap, a code or a word."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,8 @@ from cldfasr.lexicon.cells import is_no_form
 EMPTY, GAP, CODE, WORD = range(4)
 
 _CODE = re.compile(
-    r"[A-Z]{0,3}\d+[A-Za-z]?|[A-Za-z]\d*|[A-Z]{2}|and|or|loan(word)?|borrow(ed|ing)", re.ASCII
+    r"[A-Z]{0,3}\d+[A-Za-z]?|[A-Za-z]\d*|[A-Z]{2}|[IVX]+|and|or|loan(word)?|borrow(ed|ing)",
+    re.ASCII,
 )
 # As databases name sets: hand-1, all:B. A spreadsheet's date for 1/2 stands among codes too.
 _NAMED_CODE = re.compile(r"[\w ()'/,.:*-]+[-_:](\d+|[A-Z]{1,2})\??|\d\d?-[A-Za-z]{3}", re.ASCII)
@@ -109,6 +111,14 @@ class Grid:
     def code_shares(self) -> np.ndarray:
         """For each column, how much of its content is codes."""
         return (self.kind == CODE).sum(axis=0) / np.maximum((self.kind >= CODE).sum(axis=0), 1)
+
+    def is_related(self, column: int, others: Sequence[int]) -> bool:
+        """Whether a column's words start like those of another far more often than by chance."""
+        words = self.text[self.kind[:, column] == WORD][:, [column, *others]]
+        starts = np.char.lower(words.astype("U2"))
+        return bool(
+            words[:, 1:].size and (starts[:, 1:] == starts[:, :1]).mean(axis=0).max() > 0.15
+        )
 
     @property
     def column_word(self) -> str:

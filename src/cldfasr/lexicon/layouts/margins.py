@@ -50,8 +50,11 @@ def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
     about = [*range(top), *_rows_below(grid, top, concepts)]
     keys = {row: {labels.key(cell) for cell in stubs[row]} for row in about}
     field_rows = [row for row in range(1, top) if _has_fields(data.text[row])]
+    has_words = (data.kind[:top] == WORD).mean(axis=1).max() > 0.25
     words = {
-        row: set(data.text[row, data.kind[row] == WORD]) for row in about if row not in field_rows
+        row: set(data.text[row, data.kind[row] >= (WORD if has_words else CODE)])
+        for row in about
+        if row not in field_rows
     }
     most = max(len(words[row]) for row in words if row < top)
     names = max(
@@ -81,34 +84,44 @@ def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
 
 def _concept_column(grid: Grid, named: str | None) -> int:
     """Of the columns before the first language, the one so headed or with most basic meanings."""
-    shares = grid.code_shares()
-    candidates: list[tuple[int, bool, bool, int]] = []
-    for column in range(min(MARGIN, len(grid.columns))):
-        top = [cell for cell in grid.text[:3, column] if cell]
-        if named and column_key(named) in map(column_key, grid.text[:MARGIN, column]):
-            return column
-        keys = set(map(labels.key, top))
-        is_concept = labels.key(top[0]) in labels.CONCEPT if top else False
-        is_known = any(map(labels.is_about_concepts, top[:2])) or keys & labels.GLOSS_LANGUAGES
-        cells = grid.content(column)
-        is_varied = len(set(cells)) > 1 + len(cells) / 20
-        if candidates and candidates[-1][1] and grid.text[0, column] and not is_known:
-            break
-        meanings = labels.basic_meanings(cells)
-        candidates.append((column, shares[column] < 0.7 and is_varied, is_concept, meanings))
+    columns = range(min(MARGIN, len(grid.columns)))
     if named:
+        for column in columns:
+            if column_key(named) in map(column_key, grid.text[:MARGIN, column]):
+                return column
         raise NoWordlist(f"{named!r} does not head the concepts.")
-    worded = [entry for entry in candidates if entry[1]]
-    if not worded or worded[0][0] > MARGIN / 2:
-        return 0  # the concepts are only numbered
-    most = max(meanings for *_, meanings in worded)
-    return max(worded, key=lambda entry: (entry[2], entry[3] >= 0.6 * most > 1))[0]
+    shares = grid.code_shares()
+    tops = [[cell for cell in grid.text[:3, column] if cell] or [""] for column in columns]
+    is_headed = [labels.key(top[0]) in labels.CONCEPT for top in tops]
+    is_known = [
+        any(map(labels.is_about_concepts, top[:2]))
+        or not labels.GLOSS_LANGUAGES.isdisjoint(map(labels.key, top))
+        for top in tops
+    ]
+    meanings: dict[int, int] = {}  # by column of words
+    for column in columns:
+        if column - 1 in meanings and grid.text[0, column] and not is_known[column]:
+            break
+        cells = grid.content(column)
+        if shares[column] < 0.7 and len(set(cells)) > 1 + len(cells) / 20:
+            meanings[column] = labels.basic_meanings(cells)
+    most = max(meanings.values(), default=0)
+    best = max(meanings, key=lambda c: (is_headed[c], meanings[c] >= 0.6 * most > 1), default=0)
+    # Where the concepts are only numbered, the first words are a language's.
+    if best and most < 3 and not (is_known[best] and is_headed[best]):
+        if any(is_headed[:best]) and not is_known[best]:
+            return is_headed.index(True)
+        if grid.part(slice(1, None)).is_related(best, range(best + 1, len(grid.columns))):
+            return 0
+    return best if best <= MARGIN / 2 else 0
 
 
 def _is_heading(grid: Grid, row: int, concepts: int) -> bool:
     """Whether a row near the top names no concept."""
     cell, key = grid.text[row, concepts], labels.key(grid.text[row, concepts])
     is_label = key in labels.CONCEPT and (key == "gloss" or not cell.islower())
+    # The concepts themselves may be called Concept 1, Concept 2.
+    is_label &= key not in map(labels.key, grid.text[max(3, len(grid.rows) - 2) :, concepts])
     return not cell or is_label or key in labels.GLOSS_LANGUAGES or cell == grid.text[0, concepts]
 
 

@@ -160,7 +160,10 @@ def _set_column(
     likely += [c for c in before if _is_lettered(body.content(c))]
     if is_staggered:
         likely += [c for c in before[::-1] if shares[c] > MOSTLY or is_roots(body, c)]
-        likely += [c for c in [languages[0].first] if is_roots(body, c)]
+        # No language has a word in every set.
+        first, is_filled = languages[0].first, (body.kind >= CODE)
+        is_full = is_filled[:, first].all() and len(body.rows) > 1.5 * len(set(concepts)) > 15
+        likely += [first] * bool(is_full or is_roots(body, first))
     return next(iter([*headed, *filter(tells_apart, likely)]), None)
 
 
