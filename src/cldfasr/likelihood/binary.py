@@ -1,13 +1,17 @@
 """Binary characters with rate categories: likelihood, gradient and marginals of one concept.
 
 On each branch the state is redrawn with probability `change = 1 - exp(-rate * length)`, as 1
-with probability `ones`. A class is absent from most of the tree, and where no tip below a node
-has it, the node's partial likelihood is the same for all classes of the concept. So the tree is
-pruned once for an all-absent "baseline", and each class revisits only the paths from its own tips
-to the root. Likelihood and gradient cost O(nodes + those paths); marginals O(ancestors * classes).
+with probability `ones`. The root's own `change` is 1, which draws its state from the stationary
+distribution. A quad is a vector with a number for each of the four rate categories.
 
-Arrays of nodes have one more row, for a node above the root. The root's own `change` is 1, which
-draws its state from the stationary distribution. The last axis is always the rate category.
+A class is absent from most of the tree, and where no tip below a node has it, the node's partial
+likelihood is the same for all classes of the concept. So the tree is pruned once for an all-absent
+"baseline", and a class revisits only the nodes from its own tips to the root. Likelihood and
+gradient cost O(nodes + those visits); marginals O(ancestors * classes).
+
+Pruning keeps only the odds of state 1 to state 0. It leaves at each node the chance that the node
+has state 1, given the data below, as `GAIN + parent's state * INHERITED`. Going down, that turns
+the parent's posterior into the node's.
 """
 
 import math
@@ -16,14 +20,37 @@ from typing import Any
 import numpy as np
 
 from cldfasr._util.jit import kernel
-from cldfasr.likelihood.quads import WIDTH, exp, largest, load, log, maximum, quad, store, total
+from cldfasr._util.vectors import (
+    exceeds,
+    exp,
+    filler,
+    item,
+    largest,
+    loader,
+    log,
+    maximum,
+    minimum,
+    store,
+    total,
+)
 
-# The second axis of a pruned array, each for the states 0 and 1: a node's partial likelihood,
-# normalised; its message to its parent; and the product of its children's messages.
-PARTIAL_0, PARTIAL_1, MESSAGE_0, MESSAGE_1, PRODUCT_0, PRODUCT_1, FIELDS = range(7)
+CATEGORIES = 4
+LEAST_CHANGE = 1e-12  # keeps every message above zero
+_BLOCK = 8  # classes that go down the baseline as one vector
+_CERTAIN = 1e60  # the odds at a tip with the class: far more than any branch passes on
+load, quad, load_block = loader(CATEGORIES), filler(CATEGORIES), loader(_BLOCK)
+
+# The second axis of a pruned array. The odds (for a wide node, their log) give way to GAIN in a
+# visit, and that to the joint posterior of category and state 1. Only the baseline has the rest:
+# the odds again, and the inverses of the node's message for state 0 and of the message's odds.
+ODDS = GAIN = JOINT = 0
+INHERITED, START, PER_ZERO, PER_ODDS, FIELDS = range(1, 6)
 
 # A tree and its model: parent, language, is_wide, change, ones.
 Branches = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float]
+# For each visit: its node, its class, and the class's visit to the parent, which comes later.
+# The visits to the root lead to an extra one. Then for each node, the range of its visits.
+Visits = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @kernel
@@ -37,287 +64,271 @@ def log_likelihood(
 ) -> float:
     """Also adds to `gradient` each branch's derivatives by its `change` and by `ones`."""
     parent, language, _, change, ones = tree
-    top = len(parent)
-    base, base_log, own = _baseline(tree, start)
-    path, path_start = _paths(parent, language, start, classes, class_count)
-    # Posterior mass: of one class, and what all carry into and out of the branches on their paths.
-    joint, entering = np.zeros((top + 1, 2, WIDTH)), np.zeros((top + 1, 2, WIDTH))
-    leaving, result = np.zeros((top + 1, 2, WIDTH)), 0.0
+    base, base_log = _baseline(tree, start)
+    visits = _visits(parent, language, start, classes, class_count)
+    own, weight = _prune(tree, visits, base, base_log, class_count)
+    result, everything = 0.0, quad(0.0)
     for k in range(class_count):
-        nodes = path[path_start[k] : path_start[k + 1]]
-        result += _solve_class(nodes, tree, base, base_log, own, joint, gradient)
-        store(leaving, (top, 0), load(leaving, (top, 0)) + load(joint, (top, 0)))
-        for v in nodes:
-            for state in range(2):
-                above = load(joint, (_above(parent, v), state))
-                store(entering, (v, state), load(entering, (v, state)) + above)
-                store(leaving, (v, state), load(leaving, (v, state)) + load(joint, (v, state)))
+        class_log, weights = _weigh(load(weight, (k,)))
+        store(weight, (k,), weights)
+        result, everything = result + class_log, everything + weights
     if ascertainment:
         # Divide by the chance that a class is seen at all. In the gradient, that is the same as
         # adding the expected number of unseen classes, each of them the baseline.
         log_unseen, weights = _weigh(base_log)
         seen = max(-math.expm1(log_unseen), 1e-100)
         result -= class_count * math.log(seen)
-        unseen = class_count * math.exp(log_unseen) / seen
-        store(leaving, (top, 0), load(leaving, (top, 0)) + unseen * weights)
-    for v in range(top - 1, -1, -1):  # Off their paths, all classes descend the baseline together.
-        at_0 = load(leaving, (_above(parent, v), 0)) - load(entering, (v, 0))
-        at_1 = load(leaving, (_above(parent, v), 1)) - load(entering, (v, 1))
-        to_0, to_1 = _step_down(at_0, at_1, base, v, load(change, (v,)), ones, gradient)
-        store(leaving, (v, 0), load(leaving, (v, 0)) + to_0)
-        store(leaving, (v, 1), load(leaving, (v, 1)) + to_1)
+        everything = everything + class_count * math.exp(log_unseen) / seen * weights
+    # The expected number of classes that a branch takes to 1, from 0 and from 1. The visits give
+    # what they add to the baseline's.
+    arriving = np.zeros((len(parent), 2, CATEGORIES))
+    node, of_class, above, _ = visits
+    for visit in range(len(node) - 1, -1, -1):
+        v, at_1 = node[visit], load(own, (above[visit], JOINT))
+        at_0 = load(weight, (of_class[visit],)) - at_1
+        gain, inherited = load(own, (visit, GAIN)), load(own, (visit, INHERITED))
+        store(own, (visit, JOINT), at_0 * gain + at_1 * (gain + inherited))
+        gain, inherited = gain - load(base, (v, GAIN)), inherited - load(base, (v, INHERITED))
+        store(arriving, (v, 0), load(arriving, (v, 0)) + at_0 * gain)
+        store(arriving, (v, 1), load(arriving, (v, 1)) + at_1 * (gain + inherited))
+    for v in range(len(parent) - 1, -1, -1):
+        at_1 = load(base, (parent[v], JOINT)) if parent[v] >= 0 else quad(0.0)
+        at_0, gain, moved = everything - at_1, load(base, (v, GAIN)), load(change, (v,))
+        gained = load(arriving, (v, 0)) + at_0 * gain
+        kept = load(arriving, (v, 1)) + at_1 * (gain + load(base, (v, INHERITED)))
+        store(base, (v, JOINT), gained + kept)
+        up, down = moved * ones, moved * (1 - ones)
+        by_up = gained / up - (at_0 - gained) / (1 - up)
+        by_down = (at_1 - kept) / down - kept / (1 - down)
+        store(gradient, (v, 0), load(gradient, (v, 0)) + by_up * ones + by_down * (1 - ones))
+        store(gradient, (v, 1), load(gradient, (v, 1)) + (by_up - by_down) * moved)
     return result
 
 
 @kernel
 def mean_marginals(
-    trees: Branches,
+    trees: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     bounds: np.ndarray,
-    ancestors: np.ndarray,
-    root_weights: np.ndarray,
+    rates: np.ndarray,
+    ones: float,
+    shares: tuple[np.ndarray, np.ndarray, np.ndarray],
+    row_count: int,
     start: np.ndarray,
     classes: np.ndarray,
     class_count: int,
 ) -> np.ndarray:
-    """Ancestors by classes: the posterior probability of presence, averaged over the trees.
+    """Rows by classes: weighted sums of the inner nodes' posterior probabilities of presence.
 
-    Their arrays are joined, and tree `t` has the nodes from `bounds[t]`. If the nodes have
-    `root_weights`, the last ancestor's row is the weighted mean of all nodes.
+    The trees' parents, languages, wideness and lengths are joined, and tree `t` has the nodes from
+    `bounds[t]`. `shares` is a sparse matrix of those nodes by rows: `indptr`, `indices`, `data`.
     """
-    parent, language, is_wide, change, ones = trees
-    count, rows = ancestors.shape
-    mean = np.zeros((rows, class_count))
-    for t in range(count):
+    parent, language, is_wide, length = trees
+    mean = _zeros(row_count, 1, -(-class_count // _BLOCK) * _BLOCK)
+    for t in range(len(bounds) - 1):
         own = slice(bounds[t], bounds[t + 1])
-        tree = (parent[own], language[own], is_wide[own], change[own], ones)
-        present, weights = _marginals(tree, start, classes, class_count), root_weights[own]
-        for row in range(rows - 1 if len(weights) else rows):
-            _add(mean[row], present[ancestors[t, row]], 1 / count)
-        for v in range(len(weights)):
-            if weights[v] > 0:
-                _add(mean[rows - 1], present[v], weights[v] / count)
-    return mean
-
-
-@kernel(forceinline=True)
-def _add(target: np.ndarray, source: np.ndarray, weight: float) -> None:
-    for k in range(len(target)):
-        target[k] += weight * source[k]
-
-
-@kernel
-def _marginals(
-    tree: Branches, start: np.ndarray, classes: np.ndarray, class_count: int
-) -> np.ndarray:
-    """Nodes by classes. The rows of tips are not set."""
-    parent, language, top = tree[0], tree[1], len(tree[0])
-    base, base_log, own = _baseline(tree, start)
-    path, path_start = _paths(parent, language, start, classes, class_count)
-    joint, slopes = np.zeros((top + 1, 2, WIDTH)), np.zeros((top, 2, WIDTH))
-    weight, on_path = np.empty((class_count, WIDTH)), np.empty((len(path), WIDTH))
-    # The places in `path` where a node stands, from 1, as a linked list: class, next place.
-    last_place, links = np.zeros(top, np.int64), np.empty((len(path), 2), np.int64)
-    for k in range(class_count):
-        nodes = path[path_start[k] : path_start[k + 1]]
-        _solve_class(nodes, tree, base, base_log, own, joint, slopes)
-        store(weight, (k,), load(joint, (top, 0)))
-        for place in range(path_start[k], path_start[k + 1]):
-            v = path[place]
-            links[place, 0], links[place, 1] = k, last_place[v]
-            last_place[v] = place + 1
-            store(on_path, (place,), load(joint, (v, 1)))
-    return _spread(tree, base, weight, on_path, last_place, links)
+        tree = (parent[own], language[own], is_wide[own], _changes(length[own], rates), ones)
+        base, base_log = _baseline(tree, start)
+        visits = _visits(parent[own], language[own], start, classes, class_count)
+        pruned, logs = _prune(tree, visits, base, base_log, class_count)
+        _spread(tree, visits, base, pruned, logs, (shares[0][bounds[t] :], *shares[1:]), mean)
+    return mean[:, 0, :class_count]
 
 
 @kernel
 def _spread(
     tree: Branches,
+    visits: Visits,
     base: np.ndarray,
+    own: np.ndarray,
     weight: np.ndarray,
-    on_path: np.ndarray,
-    last_place: np.ndarray,
-    links: np.ndarray,
-) -> np.ndarray:
-    """Carry the posteriors from the classes' paths down the baseline to every inner node."""
-    parent, language, _, change, ones = tree
-    top, class_count = len(parent), len(weight)
-    depth, deepest = np.zeros(top + 1, np.int64), 0
-    for v in range(top - 1, -1, -1):
-        depth[v] = depth[_above(parent, v)] + 1
-        deepest = max(deepest, depth[v])
-    # One row for each depth is enough in preorder, and stays in the cache.
-    slopes = np.zeros((top, 2, WIDTH))
-    joint, present = np.zeros((deepest + 1, class_count, WIDTH)), np.empty((top, class_count))
-    for v in range(top - 1, -1, -1):
-        if language[v] >= 0:
-            continue
-        from_0 = _step_down(quad(1), quad(0), base, v, load(change, (v,)), ones, slopes)[1]
-        from_1 = _step_down(quad(0), quad(1), base, v, load(change, (v,)), ones, slopes)[1]
-        level, place = depth[v], last_place[v]
-        for k in range(class_count):
-            here = from_0 * load(weight, (k,)) + (from_1 - from_0) * load(joint, (level - 1, k))
-            store(joint, (level, k), here)
-            present[v, k] = total(here)
-        while place:
-            k, here = links[place - 1, 0], load(on_path, (place - 1,))
-            store(joint, (level, k), here)
-            present[v, k], place = total(here), links[place - 1, 1]
-    return present
+    shares: tuple[np.ndarray, np.ndarray, np.ndarray],
+    mean: np.ndarray,
+) -> None:
+    """Carry all classes down the baseline, and at each node put right those that visit it."""
+    parent, language, width = tree[0], tree[1], mean.shape[2]
+    _, of_class, above, span = visits
+    share_start, rows, share = shares
+    depth, inner, count, deepest = np.empty_like(parent), np.empty_like(parent), 0, 0
+    for v in range(len(parent) - 1, -1, -1):
+        depth[v], inner[count] = depth[parent[v]] + 1 if parent[v] >= 0 else 2, v
+        count, deepest = count + (language[v] < 0), max(deepest, depth[v])
+    # One level for each depth is enough in preorder, and stays in the cache. Level 0 has the
+    # posteriors of the categories, and level 1 is above the root.
+    joint, present = _zeros(deepest + 1, CATEGORIES, width), _zeros(1, 1, width)
+    for k in range(len(weight)):
+        store(weight, (k,), _weigh(load(weight, (k,)))[1])
+        for r in range(CATEGORIES):
+            joint[0, r, k] = weight[k, r]
+    for v in inner[:count]:
+        level, gain, inherited = depth[v], load(base, (v, GAIN)), load(base, (v, INHERITED))
+        for first in range(0, width, _BLOCK):
+            block = load_block(joint, (1, 0, 0))
+            for r in range(CATEGORIES):
+                here = item(gain, r) * load_block(joint, (0, r, first))
+                here = here + item(inherited, r) * load_block(joint, (level - 1, r, first))
+                store(joint, (level, r, first), here)
+                block = block + here
+            store(present, (0, 0, first), block)
+        for visit in range(span[v, 0], span[v, 1]):
+            k, at_1 = of_class[visit], load(own, (above[visit], JOINT))
+            exact = load(own, (visit, GAIN)) * load(weight, (k,))
+            exact = exact + load(own, (visit, INHERITED)) * at_1
+            store(own, (visit, JOINT), exact)
+            present[0, 0, k] = total(exact)
+            for r in range(CATEGORIES):
+                joint[np.uint32(level), r, k] = item(exact, r)
+        for place in range(share_start[v], share_start[v + 1]):
+            row, part = rows[place], share[place]
+            for first in range(0, width, _BLOCK):
+                added = part * load_block(present, (0, 0, first))
+                store(mean, (row, 0, first), load_block(mean, (row, 0, first)) + added)
 
 
 @kernel
-def _paths(
+def _zeros(a: int, b: int, c: int) -> np.ndarray:
+    """Starting on a cache line, so that no block straddles two."""
+    memory = np.zeros(a * b * c + _BLOCK)
+    start = -np.int64(memory.ctypes.data) // 8 % _BLOCK
+    return memory[start : start + a * b * c].reshape((a, b, c))
+
+
+@kernel
+def _changes(length: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """`-expm1(-amount)`, several times faster: a series for 1/64 of the branch, then doubling."""
+    change = np.empty((len(length), CATEGORIES))
+    for v in range(len(length)):
+        x, series = minimum(length[v] * load(rates, (0,)), 40.0) * (1 / 64), quad(0.0)
+        for power in range(8, 0, -1):
+            series = x * (1 / power) * (1 - series)
+        store(change, (v,), series)
+    for _ in range(6):
+        for v in range(len(length)):
+            store(change, (v,), load(change, (v,)) * (2 - load(change, (v,))))
+    for v in range(len(length)):
+        store(change, (v,), maximum(load(change, (v,)), LEAST_CHANGE))
+    store(change, (len(length) - 1,), quad(1.0))
+    return change
+
+
+@kernel
+def _visits(
     parent: np.ndarray,
     language: np.ndarray,
     start: np.ndarray,
     classes: np.ndarray,
     class_count: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each class, in postorder, the nodes on the way from its tips to the root."""
-    count = len(parent)
-    path, path_start = np.empty(0, np.int64), np.zeros(class_count + 1, np.int64)
-    end = np.zeros(class_count, np.int64)
-    for fill in (False, True):  # first count, then fill
-        pending = np.zeros(class_count, np.int64)
-        for k in range(class_count):
-            pending[k] = -1
-        for tip in range(count + 1):
-            # From a class's last tip, climb until the subtree includes its next. The extra round
-            # climbs to the root.
-            if tip < count and language[tip] < 0:
-                continue
-            is_last = tip == count
-            begin = 0 if is_last else start[language[tip]]
-            for cell in range(begin, class_count if is_last else start[language[tip] + 1]):
-                k = cell if is_last else classes[cell]
-                v = pending[k]
-                while 0 <= v < tip:
-                    if fill:
-                        path[end[k]] = v
-                    end[k] += 1
-                    v = parent[v]
-                pending[k] = tip
-        if not fill:
-            for k in range(class_count):
-                path_start[k + 1], end[k] = path_start[k] + end[k], path_start[k]
-            path = np.empty(path_start[-1], np.int64)
-    return path, path_start
-
-
-@kernel
-def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any, np.ndarray]:
-    """The pruned all-absent character, its log likelihoods, and an array ready for the classes."""
-    _, language, is_wide, _, _ = tree
-    top = len(language)
-    base, own = np.empty((top + 1, FIELDS, WIDTH)), np.empty((top + 1, FIELDS, WIDTH))
-    nodes = np.empty(top, np.int64)
-    for v in range(top):
-        nodes[v] = v
-        is_missing = language[v] >= 0 and start[language[v]] == start[language[v] + 1]
-        store(base, (v, PARTIAL_0), 1.0)
-        store(base, (v, PARTIAL_1), 1.0 if is_missing else 0.0)
-        store(base, (v, PRODUCT_0), 0.0 if is_wide[v] else 1.0)
-        store(base, (v, PRODUCT_1), 0.0 if is_wide[v] else 1.0)
-        store(own, (v, PARTIAL_0), 0.0)
-        store(own, (v, PARTIAL_1), 1.0)
-        store(own, (v, MESSAGE_0), 1.0)
-        store(own, (v, MESSAGE_1), 1.0)
-    return base, _prune(nodes, tree, own, base), own
-
-
-@kernel
-def _solve_class(
-    nodes: np.ndarray,
-    tree: Branches,
-    base: np.ndarray,
-    base_log: Any,
-    own: np.ndarray,
-    joint: np.ndarray,
-    gradient: np.ndarray,
-) -> float:
-    """A class's log likelihood; along its path, the joint posterior of category and state."""
-    parent, _, _, change, ones = tree
-    for v in nodes:
-        store(own, (v, PRODUCT_0), load(base, (v, PRODUCT_0)))
-        store(own, (v, PRODUCT_1), load(base, (v, PRODUCT_1)))
-    result, weights = _weigh(base_log + _prune(nodes, tree, base, own))
-    store(joint, (len(parent), 0), weights)
-    for place in range(len(nodes) - 1, -1, -1):
-        v = nodes[place]
-        at_0, at_1 = load(joint, (_above(parent, v), 0)), load(joint, (_above(parent, v), 1))
-        to_0, to_1 = _step_down(at_0, at_1, own, v, load(change, (v,)), ones, gradient)
-        store(joint, (v, 0), to_0)
-        store(joint, (v, 1), to_1)
-    return result
-
-
-@kernel
-def _prune(nodes: np.ndarray, tree: Branches, replaced: np.ndarray, pruned: np.ndarray) -> Any:
-    """Felsenstein's pruning, in which each node's message takes the place of a `replaced` one.
-
-    Returns the log of the factor by which that changes the likelihood.
-    """
-    parent, language, is_wide, change, ones = tree
-    scale, logs = quad(1), quad(0)
-    for v in nodes:
+) -> Visits:
+    """Node by node, so that steps which follow each other need not wait for each other."""
+    size = len(parent)
+    most = size * class_count + len(classes) + 1
+    node, of_class = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    above, span = np.empty(most, np.uint32), np.empty((size, 2), np.uint32)
+    child, sibling = np.empty(size + 1, np.int32), np.empty(size, np.int32)
+    inner, inner_count, count = np.empty(size, np.uint32), 0, 0
+    child[:] = -1
+    for v in range(size):
+        sibling[v], child[parent[v]] = child[parent[v]], v
+        inner[inner_count], span[v, 0] = v, count
+        inner_count += language[v] < 0
         if language[v] >= 0:
-            zero, one = load(pruned, (v, PARTIAL_0)), load(pruned, (v, PARTIAL_1))
-        else:
-            zero, one = load(pruned, (v, PRODUCT_0)), load(pruned, (v, PRODUCT_1))
-            if is_wide[v]:
-                peak = maximum(zero, one)
-                log_sum = peak + log(exp(zero - peak) + exp(one - peak))
-                zero, one, logs = zero - log_sum, one - log_sum, logs + log_sum
-            else:
-                zero, one, scale = zero / (zero + one), one / (zero + one), scale * (zero + one)
-                if largest(scale) > 1e100 or largest(0 - scale) > -1e-100:
-                    scale, logs = quad(1), logs + log(scale)
-            store(pruned, (v, PRODUCT_0), zero)
-            store(pruned, (v, PRODUCT_1), one)
-            if is_wide[v]:
-                zero, one = exp(zero), exp(one)
-            store(pruned, (v, PARTIAL_0), zero)
-            store(pruned, (v, PARTIAL_1), one)
-        moved, above = load(change, (v,)), parent[v]
-        redrawn = moved * ((1 - ones) * zero + ones * one)
-        zero, one = (1 - moved) * zero + redrawn, (1 - moved) * one + redrawn
-        store(pruned, (v, MESSAGE_0), zero)
-        store(pruned, (v, MESSAGE_1), one)
-        zero, one = zero / load(replaced, (v, MESSAGE_0)), one / load(replaced, (v, MESSAGE_1))
-        if above < 0:
-            scale = scale * zero
-        elif is_wide[above]:
-            store(pruned, (above, PRODUCT_0), load(pruned, (above, PRODUCT_0)) + log(zero))
-            store(pruned, (above, PRODUCT_1), load(pruned, (above, PRODUCT_1)) + log(one))
-        else:
-            store(pruned, (above, PRODUCT_0), load(pruned, (above, PRODUCT_0)) * zero)
-            store(pruned, (above, PRODUCT_1), load(pruned, (above, PRODUCT_1)) * one)
-    return logs + log(scale)
+            for cell in range(start[language[v]], start[language[v] + 1]):
+                node[count], of_class[count] = v, classes[cell]
+                count += 1
+        span[v, 1] = count
+    latest = np.zeros(class_count, np.uint32)
+    for v in inner[:inner_count]:
+        below, first = child[v], count
+        while below >= 0:
+            for visit in range(span[below, 0], span[below, 1]):
+                k = of_class[visit]
+                is_new = latest[k] < first  # This cannot be foreseen, so nothing branches on it.
+                latest[k] = above[visit] = latest[k] + is_new * (count - latest[k])
+                node[np.uint32(count)], of_class[np.uint32(count)] = v, k
+                count += is_new
+            below = sibling[below]
+        span[v, 0], span[v, 1] = first, count
+    above[span[-1, 0] : count] = count
+    return node[:count], of_class, above, span
+
+
+@kernel
+def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
+    """The pruned all-absent character, and its log likelihoods."""
+    parent, language, is_wide, change, ones = tree
+    base, scale, logs = np.empty((len(parent), FIELDS, CATEGORIES)), quad(1.0), quad(0.0)
+    for v in range(len(parent)):
+        own = max(language[v], 0)
+        is_open = (language[v] < 0) | (start[own] == start[own + 1])
+        store(base, (v, ODDS), quad(1.0 * (is_open & ~is_wide[v])))
+    for v in range(len(parent)):
+        odds = load(base, (v, ODDS))
+        store(base, (v, START), odds + _CERTAIN * (language[v] >= 0))
+        if is_wide[v]:
+            odds = exp(odds)
+        zero, one, inverse, gain, inherited = _step_up(odds, load(change, (v,)), ones)
+        store(base, (v, GAIN), gain)
+        store(base, (v, INHERITED), inherited)
+        store(base, (v, PER_ZERO), one * inverse * (1 / _CERTAIN if language[v] >= 0 else 1.0))
+        store(base, (v, PER_ODDS), zero * zero * inverse)
+        scale, odds, up = scale * zero, one * one * inverse, parent[v]
+        if exceeds(1e-200, scale):
+            scale, logs = quad(1.0), logs + log(scale)
+        if up >= 0:
+            before = load(base, (up, ODDS))
+            store(base, (up, ODDS), before + log(odds) if is_wide[up] else before * odds)
+    return base, logs + log(scale)
+
+
+@kernel
+def _prune(
+    tree: Branches, visits: Visits, base: np.ndarray, base_log: Any, class_count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pruned visits, whose messages replace the baseline's, and the log likelihoods."""
+    parent, _, is_wide, change, ones = tree
+    node, of_class, above, _ = visits
+    own = np.empty((len(node) + 1, 2, CATEGORIES))
+    scales, logs = np.empty((class_count, CATEGORIES)), np.empty((class_count, CATEGORIES))
+    for k in range(class_count):
+        store(scales, (k,), quad(1.0))
+        store(logs, (k,), base_log)
+    for visit in range(len(node)):
+        store(own, (visit, ODDS), load(base, (node[visit], START)))
+    store(own, (len(node), JOINT), quad(0.0))
+    for visit in range(len(node)):
+        v, k, up = node[visit], of_class[visit], above[visit]
+        odds = load(own, (visit, ODDS))
+        if is_wide[v]:
+            bounded = minimum(odds, math.log(_CERTAIN))
+            store(logs, (k,), load(logs, (k,)) + (odds - bounded))
+            odds = exp(bounded)
+        zero, one, inverse, gain, inherited = _step_up(odds, load(change, (v,)), ones)
+        store(own, (visit, GAIN), gain)
+        store(own, (visit, INHERITED), inherited)
+        scale = load(scales, (k,)) * (zero * load(base, (v, PER_ZERO)))
+        if exceeds(scale, 1e200) | exceeds(1e-200, scale):
+            store(logs, (k,), load(logs, (k,)) + log(scale))
+            scale = quad(1.0)
+        store(scales, (k,), scale)
+        odds, before = one * one * inverse * load(base, (v, PER_ODDS)), load(own, (up, ODDS))
+        store(own, (up, ODDS), before + log(odds) if is_wide[parent[v]] else before * odds)
+    store(own, (len(node), JOINT), quad(0.0))
+    for k in range(class_count):
+        store(logs, (k,), load(logs, (k,)) + log(load(scales, (k,))))
+    return own, logs
+
+
+@kernel(forceinline=True)
+def _step_up(odds: Any, change: Any, ones: float) -> tuple[Any, Any, Any, Any, Any]:
+    """The message for states 0 and 1 of the parent, 1 / their product, GAIN and INHERITED."""
+    up, down = change * ones, change * (1 - ones)
+    zero, one = 1 - up + up * odds, down + (1 - down) * odds
+    inverse = 1 / (zero * one)
+    return zero, one, inverse, up * one * (odds * inverse), (1 - change) * (odds * inverse)
 
 
 @kernel
 def _weigh(logs: Any) -> tuple[float, Any]:
     """The log of the mean likelihood over the categories, and their posteriors."""
     likelihoods = exp(logs - largest(logs))
-    return largest(logs) + math.log(total(likelihoods) / WIDTH), likelihoods / total(likelihoods)
-
-
-@kernel(forceinline=True)
-def _step_down(
-    at_0: Any, at_1: Any, pruned: np.ndarray, v: int, change: Any, ones: float, gradient: np.ndarray
-) -> tuple[Any, Any]:
-    """From the parent's posterior mass to the node's, adding the branch's derivatives."""
-    zero, one = load(pruned, (v, PARTIAL_0)), load(pruned, (v, PARTIAL_1))
-    from_0, from_1 = at_0 / load(pruned, (v, MESSAGE_0)), at_1 / load(pruned, (v, MESSAGE_1))
-    redrawn = change * (from_0 + from_1)
-    to_0 = zero * ((1 - change) * from_0 + (1 - ones) * redrawn)
-    to_1 = one * ((1 - change) * from_1 + ones * redrawn)
-    by_change = (one - zero) * (ones * from_0 - (1 - ones) * from_1)
-    store(gradient, (v, 0), load(gradient, (v, 0)) + by_change)
-    store(gradient, (v, 1), load(gradient, (v, 1)) + (one - zero) * redrawn)
-    return to_0, to_1
-
-
-@kernel(forceinline=True)
-def _above(parent: np.ndarray, v: int) -> int:
-    return parent[v] if parent[v] >= 0 else len(parent)
+    mean = total(likelihoods) / CATEGORIES
+    return largest(logs) + math.log(mean), likelihoods / total(likelihoods)

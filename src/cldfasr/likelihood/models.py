@@ -15,12 +15,11 @@ from scipy import optimize, special
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Cells, Characters
-from cldfasr.likelihood import binary, multistate, quads
+from cldfasr.likelihood import binary, multistate
+from cldfasr.likelihood.binary import CATEGORIES, LEAST_CHANGE
 from cldfasr.trees.forest import PlacedTree
 
-CATEGORIES = quads.WIDTH
 SHAPE_BOUNDS = (0.05, 100.0)
-LEAST_CHANGE = 1e-12  # keeps every message above zero
 _MOST_ONES = 0.9
 _CONCEPTS_A_TASK = 32
 
@@ -33,9 +32,9 @@ def gamma_rates(shape: float) -> np.ndarray:
     return np.diff(special.gammainc(shape + 1, cuts)) * CATEGORIES
 
 
-def change_probabilities(amounts: np.ndarray, roots: np.ndarray | int = -1) -> np.ndarray:
+def change_probabilities(amounts: np.ndarray) -> np.ndarray:
     change = np.maximum(-np.expm1(-amounts), LEAST_CHANGE)
-    change[roots] = 1.0
+    change[-1] = 1.0
     return change
 
 
@@ -145,24 +144,25 @@ class BinaryModel:
         reversible, so the posterior at any node is also that of a root put there: with
         `root_weights` for each tree's nodes, the root's row is averaged over those places.
         """
-        *nodes, length = (np.concatenate([tree[field] for tree in trees]) for field in range(4))
+        joined = tuple(np.concatenate([tree[field] for tree in trees]) for field in range(4))
         bounds = np.cumsum([0, *(len(tree.parent) for tree in trees)])
-        ancestors, weights = (
-            np.array([t.ancestors for t in trees]),
-            np.concatenate([[], *root_weights]),
-        )
-
-        def changes(speed: float) -> np.ndarray:
-            return change_probabilities(
-                np.outer(length * (self.rate * speed), self._rates), bounds[1:] - 1
-            )
-
-        usual = changes(1.0)
+        ancestors = np.array([tree.ancestors for tree in trees]) + bounds[:-1, None]
+        count, size = ancestors.shape
+        nodes, rows = ancestors.ravel(), np.tile(np.arange(size), count)
+        weights = np.ones(len(nodes))
+        if len(root_weights):
+            weights = np.concatenate([rows < size - 1, *root_weights])
+            nodes = np.append(nodes, np.arange(bounds[-1]))
+            rows = np.append(rows, np.full(bounds[-1], size - 1))
+        order = np.argsort(nodes, kind="stable")
+        first = np.searchsorted(nodes[order], np.arange(bounds[-1] + 1))
+        shares = first, rows[order], weights[order] / count
 
         def of_concept(cells: Cells, classes: int | None = None) -> np.ndarray:
             speed, ones = self._scaled(classes or cells.class_count)
-            branches = (*nodes, usual if speed == 1 else changes(speed), ones)
-            return binary.mean_marginals(branches, bounds, ancestors, weights, *cells).clip(0, 1)
+            rates = self._rates * (self.rate * speed)
+            mean = binary.mean_marginals(joined, bounds, rates, ones, shares, size, *cells)
+            return mean.clip(0, 1)
 
         return of_concept
 
