@@ -38,6 +38,7 @@ CATEGORIES = 4
 LEAST_CHANGE = 1e-12  # keeps every message above zero
 _BLOCK = 8  # classes that go down the baseline as one vector
 _CERTAIN = 1e60  # the odds at a tip with the class: far more than any branch passes on
+_FACTORIAL = tuple(math.factorial(n) for n in range(8))
 load, quad, load_block = loader(CATEGORIES), filler(CATEGORIES), loader(_BLOCK)
 
 # The second axis of a pruned array. The odds (for a wide node, their log) give way to GAIN in a
@@ -66,19 +67,17 @@ def log_likelihood(
     parent, language, _, change, ones = tree
     base, base_log = _baseline(tree, start)
     visits = _visits(parent, language, start, classes, class_count)
-    own, weight = _prune(tree, visits, base, base_log, class_count)
-    result, everything = 0.0, quad(0.0)
+    own, weight, result = _prune(tree, visits, base, base_log, class_count)
+    everything = quad(0.0)
     for k in range(class_count):
-        class_log, weights = _weigh(load(weight, (k,)))
-        store(weight, (k,), weights)
-        result, everything = result + class_log, everything + weights
+        everything = everything + load(weight, (k,))
     if ascertainment:
         # Divide by the chance that a class is seen at all. In the gradient, that is the same as
         # adding the expected number of unseen classes, each of them the baseline.
-        log_unseen, weights = _weigh(base_log)
-        seen = max(-math.expm1(log_unseen), 1e-100)
+        unseen = exp(base_log) / CATEGORIES
+        seen = max(1 - total(unseen), 1e-100)
         result -= class_count * math.log(seen)
-        everything = everything + class_count * math.exp(log_unseen) / seen * weights
+        everything = everything + class_count / seen * unseen
     # The expected number of classes that a branch takes to 1, from 0 and from 1. The visits give
     # what they add to the baseline's.
     arriving = np.zeros((len(parent), 2, CATEGORIES))
@@ -129,8 +128,8 @@ def mean_marginals(
         tree = (parent[own], language[own], is_wide[own], _changes(length[own], rates), ones)
         base, base_log = _baseline(tree, start)
         visits = _visits(parent[own], language[own], start, classes, class_count)
-        pruned, logs = _prune(tree, visits, base, base_log, class_count)
-        _spread(tree, visits, base, pruned, logs, (shares[0][bounds[t] :], *shares[1:]), mean)
+        pruned, weight, _ = _prune(tree, visits, base, base_log, class_count)
+        _spread(tree, visits, base, pruned, weight, (shares[0][bounds[t] :], *shares[1:]), mean)
     return mean[:, 0, :class_count]
 
 
@@ -148,40 +147,54 @@ def _spread(
     parent, language, width = tree[0], tree[1], mean.shape[2]
     _, of_class, above, span = visits
     share_start, rows, share = shares
-    depth, inner, count, deepest = np.empty_like(parent), np.empty_like(parent), 0, 0
-    for v in range(len(parent) - 1, -1, -1):
-        depth[v], inner[count] = depth[parent[v]] + 1 if parent[v] >= 0 else 2, v
-        count, deepest = count + (language[v] < 0), max(deepest, depth[v])
-    # One level for each depth is enough in preorder, and stays in the cache. Level 0 has the
-    # posteriors of the categories, and level 1 is above the root.
-    joint, present = _zeros(deepest + 1, CATEGORIES, width), _zeros(1, 1, width)
-    for k in range(len(weight)):
-        store(weight, (k,), _weigh(load(weight, (k,)))[1])
-        for r in range(CATEGORIES):
-            joint[0, r, k] = weight[k, r]
+    # In preorder, a node's last inner child can overwrite it, so a few levels do and stay in the
+    # cache. Level 0 has the posteriors of the categories, and level 1 starts above the root.
+    size = len(parent)
+    inner, level, count, deepest = np.empty(size, np.uint32), np.zeros(size + 1, np.uint32), 0, 1
+    for v in range(size):
+        inner[count] = v
+        count += language[v] < 0
+    has_heir = np.zeros(size + 1, np.bool_)
     for v in inner[:count]:
-        level, gain, inherited = depth[v], load(base, (v, GAIN)), load(base, (v, INHERITED))
-        for first in range(0, width, _BLOCK):
-            block = load_block(joint, (1, 0, 0))
+        level[v], has_heir[parent[v]] = has_heir[parent[v]], True
+    level[size] = 1
+    for v in inner[:count][::-1]:
+        level[v] += level[parent[v]]
+        deepest = max(deepest, level[v])
+    joint = _zeros(deepest + 1, 1, width * CATEGORIES)
+    for k in range(len(weight)):
+        for r in range(CATEGORIES):
+            joint[0, 0, _place(k, r)] = weight[k, r]
+    for v in inner[:count][::-1]:
+        gain, inherited = load(base, (v, GAIN)), load(base, (v, INHERITED))
+        source, target = level[parent[v]], level[v]
+        for first in range(0, width * CATEGORIES, _BLOCK * CATEGORIES):
             for r in range(CATEGORIES):
-                here = item(gain, r) * load_block(joint, (0, r, first))
-                here = here + item(inherited, r) * load_block(joint, (level - 1, r, first))
-                store(joint, (level, r, first), here)
-                block = block + here
-            store(present, (0, 0, first), block)
+                at = first + r * _BLOCK
+                here = item(gain, r) * load_block(joint, (0, 0, at))
+                here = here + item(inherited, r) * load_block(joint, (source, 0, at))
+                store(joint, (target, 0, at), here)
         for visit in range(span[v, 0], span[v, 1]):
             k, at_1 = of_class[visit], load(own, (above[visit], JOINT))
             exact = load(own, (visit, GAIN)) * load(weight, (k,))
             exact = exact + load(own, (visit, INHERITED)) * at_1
             store(own, (visit, JOINT), exact)
-            present[0, 0, k] = total(exact)
             for r in range(CATEGORIES):
-                joint[np.uint32(level), r, k] = item(exact, r)
+                joint[target, 0, _place(k, r)] = item(exact, r)
         for place in range(share_start[v], share_start[v + 1]):
             row, part = rows[place], share[place]
             for first in range(0, width, _BLOCK):
-                added = part * load_block(present, (0, 0, first))
-                store(mean, (row, 0, first), load_block(mean, (row, 0, first)) + added)
+                present = load_block(joint, (target, 0, first * CATEGORIES))
+                for r in range(1, CATEGORIES):
+                    present = present + load_block(
+                        joint, (target, 0, first * CATEGORIES + r * _BLOCK)
+                    )
+                store(mean, (row, 0, first), load_block(mean, (row, 0, first)) + part * present)
+
+
+@kernel(forceinline=True)
+def _place(k: int, category: int) -> int:
+    return np.uint32((k // _BLOCK * CATEGORIES + category) * _BLOCK + k % _BLOCK)
 
 
 @kernel
@@ -198,14 +211,12 @@ def _changes(length: np.ndarray, rates: np.ndarray) -> np.ndarray:
     change = np.empty((len(length), CATEGORIES))
     for v in range(len(length)):
         x, series = minimum(length[v] * load(rates, (0,)), 40.0) * (1 / 64), quad(0.0)
-        for power in range(8, 0, -1):
-            series = x * (1 / power) * (1 - series)
-        store(change, (v,), series)
-    for _ in range(6):
-        for v in range(len(length)):
-            store(change, (v,), load(change, (v,)) * (2 - load(change, (v,))))
-    for v in range(len(length)):
-        store(change, (v,), maximum(load(change, (v,)), LEAST_CHANGE))
+        for power in range(7, 0, -1):
+            series = 1 / _FACTORIAL[power] - x * series
+        series = x * series
+        for _ in range(6):
+            series = series * (2 - series)
+        store(change, (v,), maximum(series, LEAST_CHANGE))
     store(change, (len(length) - 1,), quad(1.0))
     return change
 
@@ -224,17 +235,21 @@ def _visits(
     node, of_class = np.empty(most, np.uint32), np.empty(most, np.uint32)
     above, span = np.empty(most, np.uint32), np.empty((size, 2), np.uint32)
     child, sibling = np.empty(size + 1, np.int32), np.empty(size, np.int32)
-    inner, inner_count, count = np.empty(size, np.uint32), 0, 0
+    inner, inner_count, count = np.empty(size, np.uint32), 0, len(classes)
     child[:] = -1
+    tip_of = np.empty(len(start), np.uint32)
     for v in range(size):
         sibling[v], child[parent[v]] = child[parent[v]], v
-        inner[inner_count], span[v, 0] = v, count
+        inner[np.uint32(inner_count)], tip_of[language[v]] = v, v
+        span[v, 0], span[v, 1] = start[language[v]], start[language[v] + 1]
         inner_count += language[v] < 0
-        if language[v] >= 0:
-            for cell in range(start[language[v]], start[language[v] + 1]):
-                node[count], of_class[count] = v, classes[cell]
-                count += 1
-        span[v, 1] = count
+    speaker = np.zeros(count + 1, np.uint32)
+    for after in start[1:]:
+        speaker[after] += 1
+    own = 0
+    for cell in range(count):
+        own += speaker[cell]
+        node[cell], of_class[cell] = tip_of[own], classes[cell]
     latest = np.zeros(class_count, np.uint32)
     for v in inner[:inner_count]:
         below, first = child[v], count
@@ -282,15 +297,14 @@ def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
 @kernel
 def _prune(
     tree: Branches, visits: Visits, base: np.ndarray, base_log: Any, class_count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The pruned visits, whose messages replace the baseline's, and the log likelihoods."""
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The pruned visits, each class's posterior of the categories, and the log likelihood."""
     parent, _, is_wide, change, ones = tree
     node, of_class, above, _ = visits
     own = np.empty((len(node) + 1, 2, CATEGORIES))
-    scales, logs = np.empty((class_count, CATEGORIES)), np.empty((class_count, CATEGORIES))
+    scales, logs = np.empty((class_count, CATEGORIES)), np.zeros((class_count, CATEGORIES))
     for k in range(class_count):
         store(scales, (k,), quad(1.0))
-        store(logs, (k,), base_log)
     for visit in range(len(node)):
         store(own, (visit, ODDS), load(base, (node[visit], START)))
     store(own, (len(node), JOINT), quad(0.0))
@@ -305,16 +319,23 @@ def _prune(
         store(own, (visit, GAIN), gain)
         store(own, (visit, INHERITED), inherited)
         scale = load(scales, (k,)) * (zero * load(base, (v, PER_ZERO)))
-        if exceeds(scale, 1e200) | exceeds(1e-200, scale):
+        if exceeds(scale, 1e100) | exceeds(1e-100, scale):
             store(logs, (k,), load(logs, (k,)) + log(scale))
             scale = quad(1.0)
         store(scales, (k,), scale)
         odds, before = one * one * inverse * load(base, (v, PER_ODDS)), load(own, (up, ODDS))
         store(own, (up, ODDS), before + log(odds) if is_wide[parent[v]] else before * odds)
     store(own, (len(node), JOINT), quad(0.0))
+    usual, result = exp(base_log - largest(base_log)), 0.0
     for k in range(class_count):
-        store(logs, (k,), load(logs, (k,)) + log(load(scales, (k,))))
-    return own, logs
+        extra, peak, factor = load(logs, (k,)), largest(base_log), usual
+        if exceeds(extra * extra, 0.0):
+            peak = largest(base_log + extra)
+            factor = exp(base_log + extra - peak)
+        likelihoods = load(scales, (k,)) * factor
+        store(scales, (k,), likelihoods / total(likelihoods))
+        result += peak + math.log(total(likelihoods) / CATEGORIES)
+    return own, scales, result
 
 
 @kernel(forceinline=True)
@@ -324,11 +345,3 @@ def _step_up(odds: Any, change: Any, ones: float) -> tuple[Any, Any, Any, Any, A
     zero, one = 1 - up + up * odds, down + (1 - down) * odds
     inverse = 1 / (zero * one)
     return zero, one, inverse, up * one * (odds * inverse), (1 - change) * (odds * inverse)
-
-
-@kernel
-def _weigh(logs: Any) -> tuple[float, Any]:
-    """The log of the mean likelihood over the categories, and their posteriors."""
-    likelihoods = exp(logs - largest(logs))
-    mean = total(likelihoods) / CATEGORIES
-    return largest(logs) + math.log(mean), likelihoods / total(likelihoods)
