@@ -1,4 +1,4 @@
-"""Binary characters with rate categories: likelihood, gradient and marginals of one concept.
+"""Binary characters with rate categories: the likelihood and gradient of one concept.
 
 On each branch the state is redrawn with probability `change = 1 - exp(-rate * length)`, as 1
 with probability `ones`. The root's own `change` is 1, which draws its state from the stationary
@@ -7,7 +7,7 @@ distribution. A quad is a vector with a number for each of the four rate categor
 A class is absent from most of the tree, and where no tip below a node has it, the node's partial
 likelihood is the same for all classes of the concept. So the tree is pruned once for an all-absent
 "baseline", and a class revisits only the nodes from its own tips to the root. Likelihood and
-gradient cost O(nodes + those visits); marginals O(ancestors * classes).
+gradient cost O(nodes + those visits).
 
 Pruning keeps only the odds of state 1 to state 0. It leaves at each node the chance that the node
 has state 1, given the data below, as `GAIN + parent's state * INHERITED`. Going down, that turns
@@ -24,11 +24,9 @@ from cldfasr._util.vectors import (
     exceeds,
     exp,
     filler,
-    item,
     largest,
     loader,
     log,
-    maximum,
     minimum,
     store,
     total,
@@ -36,10 +34,9 @@ from cldfasr._util.vectors import (
 
 CATEGORIES = 4
 LEAST_CHANGE = 1e-12  # keeps every message above zero
-_BLOCK = 8  # classes that go down the baseline as one vector
 _CERTAIN = 1e60  # the odds at a tip with the class: far more than any branch passes on
 _FACTORIAL = tuple(math.factorial(n) for n in range(8))
-load, quad, load_block = loader(CATEGORIES), filler(CATEGORIES), loader(_BLOCK)
+load, quad = loader(CATEGORIES), filler(CATEGORIES)
 
 # The second axis of a pruned array. The odds (for a wide node, their log) give way to GAIN in a
 # visit, and that to the joint posterior of category and state 1. Only the baseline has the rest:
@@ -65,9 +62,9 @@ def log_likelihood(
 ) -> float:
     """Also adds to `gradient` each branch's derivatives by its `change` and by `ones`."""
     parent, language, _, change, ones = tree
-    base, base_log = _baseline(tree, start)
-    visits = _visits(parent, language, start, classes, class_count)
-    own, weight, result = _prune(tree, visits, base, base_log, class_count)
+    base, base_log = baseline(tree, start)
+    visits = find_visits(parent, language, start, classes, class_count)
+    own, weight, result = prune(tree, visits, base, base_log, class_count)
     everything = quad(0.0)
     for k in range(class_count):
         everything = everything + load(weight, (k,))
@@ -104,125 +101,27 @@ def log_likelihood(
     return result
 
 
-@kernel
-def mean_marginals(
-    trees: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
-    bounds: np.ndarray,
-    rates: np.ndarray,
-    ones: float,
-    shares: tuple[np.ndarray, np.ndarray, np.ndarray],
-    row_count: int,
-    start: np.ndarray,
-    classes: np.ndarray,
-    class_count: int,
-) -> np.ndarray:
-    """Rows by classes: weighted sums of the inner nodes' posterior probabilities of presence.
+@kernel(fastmath={"contract", "nnan", "nsz"})
+def change_probabilities(amounts: np.ndarray) -> np.ndarray:
+    """Overwrites the branches' amounts by `-expm1(-amount)`, and the root's, which is last, by 1.
 
-    The trees' parents, languages, wideness and lengths are joined, and tree `t` has the nodes from
-    `bounds[t]`. `shares` is a sparse matrix of those nodes by rows: `indptr`, `indices`, `data`.
+    A series for 1/64 of the amount, then doubling: unlike the library's function, it vectorises.
     """
-    parent, language, is_wide, length = trees
-    mean = _zeros(row_count, 1, -(-class_count // _BLOCK) * _BLOCK)
-    for t in range(len(bounds) - 1):
-        own = slice(bounds[t], bounds[t + 1])
-        tree = (parent[own], language[own], is_wide[own], _changes(length[own], rates), ones)
-        base, base_log = _baseline(tree, start)
-        visits = _visits(parent[own], language[own], start, classes, class_count)
-        pruned, weight, _ = _prune(tree, visits, base, base_log, class_count)
-        _spread(tree, visits, base, pruned, weight, (shares[0][bounds[t] :], *shares[1:]), mean)
-    return mean[:, 0, :class_count]
-
-
-@kernel
-def _spread(
-    tree: Branches,
-    visits: Visits,
-    base: np.ndarray,
-    own: np.ndarray,
-    weight: np.ndarray,
-    shares: tuple[np.ndarray, np.ndarray, np.ndarray],
-    mean: np.ndarray,
-) -> None:
-    """Carry all classes down the baseline, and at each node put right those that visit it."""
-    parent, language, width = tree[0], tree[1], mean.shape[2]
-    _, of_class, above, span = visits
-    share_start, rows, share = shares
-    # In preorder, a node's last inner child can overwrite it, so a few levels do and stay in the
-    # cache. Level 0 has the posteriors of the categories, and level 1 starts above the root.
-    size = len(parent)
-    inner, level, count, deepest = np.empty(size, np.uint32), np.zeros(size + 1, np.uint32), 0, 1
-    for v in range(size):
-        inner[count] = v
-        count += language[v] < 0
-    has_heir = np.zeros(size + 1, np.bool_)
-    for v in inner[:count]:
-        level[v], has_heir[parent[v]] = has_heir[parent[v]], True
-    level[size] = 1
-    for v in inner[:count][::-1]:
-        level[v] += level[parent[v]]
-        deepest = max(deepest, level[v])
-    joint = _zeros(deepest + 1, 1, width * CATEGORIES)
-    for k in range(len(weight)):
-        for r in range(CATEGORIES):
-            joint[0, 0, _place(k, r)] = weight[k, r]
-    for v in inner[:count][::-1]:
-        gain, inherited = load(base, (v, GAIN)), load(base, (v, INHERITED))
-        source, target = level[parent[v]], level[v]
-        for first in range(0, width * CATEGORIES, _BLOCK * CATEGORIES):
-            for r in range(CATEGORIES):
-                at = first + r * _BLOCK
-                here = item(gain, r) * load_block(joint, (0, 0, at))
-                here = here + item(inherited, r) * load_block(joint, (source, 0, at))
-                store(joint, (target, 0, at), here)
-        for visit in range(span[v, 0], span[v, 1]):
-            k, at_1 = of_class[visit], load(own, (above[visit], JOINT))
-            exact = load(own, (visit, GAIN)) * load(weight, (k,))
-            exact = exact + load(own, (visit, INHERITED)) * at_1
-            store(own, (visit, JOINT), exact)
-            for r in range(CATEGORIES):
-                joint[target, 0, _place(k, r)] = item(exact, r)
-        for place in range(share_start[v], share_start[v + 1]):
-            row, part = rows[place], share[place]
-            for first in range(0, width, _BLOCK):
-                present = load_block(joint, (target, 0, first * CATEGORIES))
-                for r in range(1, CATEGORIES):
-                    present = present + load_block(
-                        joint, (target, 0, first * CATEGORIES + r * _BLOCK)
-                    )
-                store(mean, (row, 0, first), load_block(mean, (row, 0, first)) + part * present)
-
-
-@kernel(forceinline=True)
-def _place(k: int, category: int) -> int:
-    return np.uint32((k // _BLOCK * CATEGORIES + category) * _BLOCK + k % _BLOCK)
-
-
-@kernel
-def _zeros(a: int, b: int, c: int) -> np.ndarray:
-    """Starting on a cache line, so that no block straddles two."""
-    memory = np.zeros(a * b * c + _BLOCK)
-    start = -np.int64(memory.ctypes.data) // 8 % _BLOCK
-    return memory[start : start + a * b * c].reshape((a, b, c))
-
-
-@kernel
-def _changes(length: np.ndarray, rates: np.ndarray) -> np.ndarray:
-    """`-expm1(-amount)`, several times faster: a series for 1/64 of the branch, then doubling."""
-    change = np.empty((len(length), CATEGORIES))
-    for v in range(len(length)):
-        x, series = minimum(length[v] * load(rates, (0,)), 40.0) * (1 / 64), quad(0.0)
+    flat = amounts.reshape(amounts.size)
+    for i in range(len(flat)):
+        x, series = min(flat[i], 40.0) / 64, 0.0
         for power in range(7, 0, -1):
             series = 1 / _FACTORIAL[power] - x * series
         series = x * series
         for _ in range(6):
             series = series * (2 - series)
-        store(change, (v,), maximum(series, LEAST_CHANGE))
-    store(change, (len(length) - 1,), quad(1.0))
-    return change
+        flat[i] = max(series, LEAST_CHANGE)
+    flat[-(len(flat) // len(amounts)) :] = 1.0
+    return amounts
 
 
 @kernel
-def _visits(
+def find_visits(
     parent: np.ndarray,
     language: np.ndarray,
     start: np.ndarray,
@@ -267,7 +166,7 @@ def _visits(
 
 
 @kernel
-def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
+def baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
     """The pruned all-absent character, and its log likelihoods."""
     parent, language, is_wide, change, ones = tree
     base, scale, logs = np.empty((len(parent), FIELDS, CATEGORIES)), quad(1.0), quad(0.0)
@@ -295,7 +194,7 @@ def _baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
 
 
 @kernel
-def _prune(
+def prune(
     tree: Branches, visits: Visits, base: np.ndarray, base_log: Any, class_count: int
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The pruned visits, each class's posterior of the categories, and the log likelihood."""

@@ -15,8 +15,8 @@ from scipy import optimize, special
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Cells, Characters
-from cldfasr.likelihood import binary, multistate
-from cldfasr.likelihood.binary import CATEGORIES, LEAST_CHANGE
+from cldfasr.likelihood import binary, marginals, multistate
+from cldfasr.likelihood.binary import CATEGORIES, LEAST_CHANGE, change_probabilities
 from cldfasr.trees.forest import PlacedTree
 
 SHAPE_BOUNDS = (0.05, 100.0)
@@ -30,12 +30,6 @@ def gamma_rates(shape: float) -> np.ndarray:
     """The means of equally likely categories of a gamma distribution with mean 1 (Yang 1994)."""
     cuts = special.gammaincinv(shape, np.arange(CATEGORIES + 1) / CATEGORIES)
     return np.diff(special.gammainc(shape + 1, cuts)) * CATEGORIES
-
-
-def change_probabilities(amounts: np.ndarray) -> np.ndarray:
-    change = np.maximum(-np.expm1(-amounts), LEAST_CHANGE)
-    change[-1] = 1.0
-    return change
 
 
 def over_concepts(
@@ -144,25 +138,12 @@ class BinaryModel:
         reversible, so the posterior at any node is also that of a root put there: with
         `root_weights` for each tree's nodes, the root's row is averaged over those places.
         """
-        joined = tuple(np.concatenate([tree[field] for tree in trees]) for field in range(4))
-        bounds = np.cumsum([0, *(len(tree.parent) for tree in trees)])
-        ancestors = np.array([tree.ancestors for tree in trees]) + bounds[:-1, None]
-        count, size = ancestors.shape
-        nodes, rows = ancestors.ravel(), np.tile(np.arange(size), count)
-        weights = np.ones(len(nodes))
-        if len(root_weights):
-            weights = np.concatenate([rows < size - 1, *root_weights])
-            nodes = np.append(nodes, np.arange(bounds[-1]))
-            rows = np.append(rows, np.full(bounds[-1], size - 1))
-        order = np.argsort(nodes, kind="stable")
-        first = np.searchsorted(nodes[order], np.arange(bounds[-1] + 1))
-        shares = first, rows[order], weights[order] / count
+        sample = marginals.Sample.of(trees, root_weights)
 
         def of_concept(cells: Cells, classes: int | None = None) -> np.ndarray:
             speed, ones = self._scaled(classes or cells.class_count)
             rates = self._rates * (self.rate * speed)
-            mean = binary.mean_marginals(joined, bounds, rates, ones, shares, size, *cells)
-            return mean.clip(0, 1)
+            return marginals.mean_marginals(sample, rates, ones, *cells).clip(0, 1)
 
         return of_concept
 
