@@ -166,12 +166,13 @@ total = _intrinsic(lambda _, a: (a.element(a), _emitter(_total)))  # in the item
 largest = _intrinsic(lambda _, a: (a.element(a), _emitter(_largest)))
 exceeds = _intrinsic(lambda _, a, b: (types.boolean(a, b), _emitter(_exceeds)))  # in any place
 item = _intrinsic(lambda _, a, place: (a.element(a, place), lambda _, *rest: _item(*rest)))
+bit_count = _intrinsic(lambda _, a: (a(a), lambda _, builder, __, bits: builder.ctpop(*bits)))
 
 
 def _define(symbol: Callable, instruction: str) -> None:
     def combine(builder: Any, a: Any, b: Any) -> Any:
         if _is_float(a):
-            return getattr(builder, "f" + instruction)(a, b, flags=["contract"])
+            return getattr(builder, "f" + instruction)(a, b)
         return getattr(builder, instruction)(a, b)
 
     extending.type_callable(symbol)(lambda _: lambda a, b: _first_vector(a, b))

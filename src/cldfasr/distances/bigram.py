@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from cldfasr._util.jit import kernel
 from cldfasr._util.parallel import run_tasks
+from cldfasr._util.vectors import bit_count
 from cldfasr.distances.pairs import Block, Pairs
 from cldfasr.sounds.lists import SoundLists
 from cldfasr.sounds.transcription import SOUNDS
@@ -18,13 +20,22 @@ def bigram(
 
     def compute(strip: tuple[slice, slice]) -> Block:
         rows, columns = strip
+        common = _common_bits(own[:, rows].T.copy(), other, columns.stop)
         sizes = own_sizes[rows, None] + other_sizes[columns]
-        common = np.zeros_like(sizes)
-        for bits, other_bits in zip(own[:, rows, None], other[:, columns], strict=True):
-            common += np.bitwise_count(bits & other_bits)
         return rows, columns, (sizes - 2 * common) / np.maximum(sizes - common, 1)
 
-    return pairs.matrix(run_tasks(compute, pairs.strips(16), workers, "Bigrams"))
+    return pairs.matrix(run_tasks(compute, pairs.strips(32), workers, "Bigrams"))
+
+
+@kernel
+def _common_bits(own: np.ndarray, other: np.ndarray, count: int) -> np.ndarray:
+    common = np.zeros((len(own), count), np.uint16)
+    for k in range(len(other)):
+        for i in range(len(own)):
+            bits = own[i, k]
+            for j in range(count if bits else 0):
+                common[i, j] += bit_count(bits & other[k, j])
+    return common
 
 
 def _bit_sets(lists: SoundLists, weights: np.ndarray | None) -> np.ndarray:

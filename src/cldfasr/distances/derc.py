@@ -5,8 +5,9 @@ evidence is `-ln(rank / (m + 1))`, for the rank of its score among these m. Ties
 mean of their ranks. A histogram gives all ranks of a pair in time linear in m.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,43 +24,52 @@ class ConceptEvidence:
     """Each concept's evidence for each pair of one set of languages, at a byte each."""
 
     pairs: Pairs
-    steps: np.ndarray  # [i * (i - 1) // 2 + j, concept] for i > j; 0 where a list lacks it
+    steps: np.ndarray  # [triangle_place(i, j), concept], in Fortran order; 0 where a list lacks it
 
     @classmethod
     def empty(cls, pairs: Pairs) -> "ConceptEvidence":
         n, concepts = pairs.rows.shape
-        return cls(pairs, np.zeros((n * (n - 1) // 2, concepts), dtype=np.uint8))
+        return cls(pairs, np.zeros((concepts, n * (n - 1) // 2), dtype=np.uint8).T)
 
     @property
     def step(self) -> float:
         return _most_evidence(self.steps.shape[1]) / 255
 
     def keep(self, rows: slice, columns: slice, steps: np.ndarray) -> None:
+        """`steps` is rows by concepts by columns."""
         for i, row in enumerate(steps, rows.start):
-            row = row[: max(i - columns.start, 0)]
+            row = row[:, : max(i - columns.start, 0)]
             start = i * (i - 1) // 2 + columns.start
-            self.steps[start : start + len(row)] = row
+            self.steps.T[:, start : start + row.shape[1]] = row
 
     def distances(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
         """dERC with each concept counted `weights[concept]` times. These should average 1."""
-        return self._matrix(_distance, weights, workers)
-
-    def similarities(self, weights: np.ndarray, workers: int | None = None) -> np.ndarray:
-        """The weighted mean evidence, scaled to be 0 by chance and 1 at most."""
-        return self._matrix(_similarity, weights, workers)
-
-    def _matrix(self, of_sums: Callable, weights: np.ndarray, workers: int | None) -> np.ndarray:
-        weights = weights.astype("f4")
 
         def compute(strip: tuple[slice, slice]) -> Block:
-            shared = self.pairs.shared(*strip, weights)
-            sums = np.zeros_like(shared)
-            for i, row in enumerate(sums, strip[0].start):
-                steps = self.steps[i * (i - 1) // 2 :][:i]
-                row[:i] = np.einsum("jc,c->j", steps.astype("f4"), weights)
-            return (*strip, of_sums(sums * self.step, shared, len(weights)))
+            rows = np.arange(strip[0].start, strip[0].stop)
+            block = np.zeros((len(rows), strip[1].stop), "f4")
+            is_below = np.arange(strip[1].stop) < rows[:, None]
+            block[is_below] = _distance(*self._sums(rows, weights), len(weights))
+            return (*strip, block)
 
         return self.pairs.matrix(run_tasks(compute, self.pairs.strips(64), workers))
+
+    def similarities(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The weighted mean evidence, scaled to be 0 by chance and 1 at most.
+
+        It is of the first of `rows` with all languages before it, then of the second, and so on.
+        """
+        return _similarity(*self._sums(rows, weights), len(weights))
+
+    def _sums(self, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Of the pairs' evidence, and of the weights of their shared concepts."""
+        sums, shared = np.empty((2, rows.sum()), "f4")
+        _weigh_rows(self.steps.T, self._attested, weights.astype("f4"), rows, sums, shared)
+        return np.multiply(sums, self.step, out=sums), shared
+
+    @cached_property
+    def _attested(self) -> np.ndarray:
+        return self.pairs.rows.attested.T.astype(np.uint8, order="C")
 
 
 def derc(
@@ -86,7 +96,7 @@ def derc(
         )
         _rank_tile(*tile, histogram, above, log_factorials, by_concept)
         sums = np.einsum("ijc->ij", by_concept)
-        steps = np.rint(by_concept / step).astype(np.uint8) if step else None
+        steps = np.rint(by_concept / step).astype(np.uint8).transpose(0,2,1) if step else None
         return _distance(sums, pairs.shared(rows, columns), concepts), steps
 
     def blocks() -> Iterator[Block]:
@@ -112,6 +122,45 @@ def _distance(sums: np.ndarray, shared: np.ndarray, concepts: int) -> np.ndarray
         z = np.sqrt(shared) * (sums / shared - 1)
     highest, lowest = concepts**0.5 * (_most_evidence(concepts) - 1), -(concepts**0.5)
     return ((highest - z) / (highest - lowest)).clip(0)
+
+
+@kernel
+def _weigh_rows(
+    steps: np.ndarray,
+    attested: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    sums: np.ndarray,
+    shared: np.ndarray,
+) -> None:
+    parts, own, at = np.empty((4, attested.shape[1]), np.float32), weights.copy(), 0
+    for i in rows:
+        for concept in range(len(own)):
+            own[concept] = weights[concept] if attested[concept, i] else 0
+        _weigh(steps, i * (i - 1) // 2, own, parts, sums[at : at + i])
+        _weigh(attested, 0, own, parts, shared[at : at + i])
+        at += i
+
+
+@kernel
+def _weigh(
+    values: np.ndarray, start: int, weights: np.ndarray, parts: np.ndarray, sums: np.ndarray
+) -> None:
+    """`sums = weights @ values[:, start:]`, to the last bit as `np.einsum` adds on x86.
+
+    Rounding decides between equally good trees, so the order must not depend on the machine.
+    """
+    whole = len(weights) // 16 * 16
+    for first in range(4):
+        part = parts[first, : len(sums)]
+        part[:] = 0
+        for turn in range(first, len(weights), 4):
+            concept = turn ^ 12 if turn < whole else turn
+            weight, row = weights[concept], values[concept, start:]
+            for j in range(len(part) if weight else 0):
+                part[j] += weight * np.float32(row[j])
+    for j in range(len(sums)):
+        sums[j] = (parts[0, j] + parts[1, j]) + (parts[2, j] + parts[3, j])
 
 
 @kernel

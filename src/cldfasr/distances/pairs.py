@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from cldfasr._util.jit import kernel
 from cldfasr.sounds.lists import SoundLists
 
 Block = tuple[slice, slice, np.ndarray]
@@ -50,12 +52,29 @@ class Pairs:
         for rows, columns, block in blocks:
             matrix[rows, columns] = block
         if self.symmetric:
-            for rows, _ in self.strips(256):
-                square = np.tril(matrix[rows, rows], -1)
-                matrix[rows, rows] = square + square.T
-                matrix[: rows.start, rows] = matrix[rows, : rows.start].T
+            _mirror(matrix)
         return matrix
+
+
+@kernel
+def _mirror(matrix: np.ndarray) -> None:
+    for first in range(0, len(matrix), 16):
+        stop = min(first + 16, len(matrix))
+        for j in range(stop):
+            for i in range(max(first, j), stop):
+                matrix[j, i] = matrix[i, j] if i > j else 0
 
 
 def chunks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def lower_triangle(matrix: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    return np.concatenate([row[:i] for i, row in enumerate(matrix)], out=out)
+
+
+@kernel(forceinline=True)
+def triangle_place(i: Any, j: Any) -> Any:
+    """Of a pair in a lower triangle without diagonal. Unsigned, which spares numba's checks."""
+    high, low = np.uint64(max(i, j)), np.uint64(min(i, j))
+    return (high * high - high >> np.uint64(1)) + low

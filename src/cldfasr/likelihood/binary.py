@@ -51,7 +51,7 @@ Branches = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float]
 Visits = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
-@kernel
+@kernel(fastmath={"contract"})
 def log_likelihood(
     tree: Branches,
     start: np.ndarray,
@@ -165,7 +165,7 @@ def find_visits(
     return node[:count], of_class, above, span
 
 
-@kernel
+@kernel(fastmath={"contract"})
 def baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
     """The pruned all-absent character, and its log likelihoods."""
     parent, language, is_wide, change, ones = tree
@@ -193,7 +193,7 @@ def baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
     return base, logs + log(scale)
 
 
-@kernel
+@kernel(fastmath={"contract"})
 def prune(
     tree: Branches, visits: Visits, base: np.ndarray, base_log: Any, class_count: int
 ) -> tuple[np.ndarray, np.ndarray, float]:
@@ -237,7 +237,7 @@ def prune(
     return own, scales, result
 
 
-@kernel(forceinline=True)
+@kernel(forceinline=True, fastmath={"contract"})
 def _step_up(odds: Any, change: Any, ones: float) -> tuple[Any, Any, Any, Any, Any]:
     """The message for states 0 and 1 of the parent, 1 / their product, GAIN and INHERITED."""
     up, down = change * ones, change * (1 - ones)

@@ -109,7 +109,7 @@ def mean_marginals(
     return mean[:, :class_count]
 
 
-@kernel
+@kernel(fastmath={"contract"})
 def _spread(
     descent: np.ndarray,
     visits: Visits,

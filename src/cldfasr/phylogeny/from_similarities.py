@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cldfasr._util.jit import kernel
 from cldfasr._util.limits import free_memory, require_memory
 from cldfasr._util.parallel import run_tasks, worker_count
-from cldfasr.distances.additive import additive, bigram_term
+from cldfasr.distances.additive import BigramTerm, additive, with_bigrams
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.derc import ConceptEvidence
+from cldfasr.distances.pairs import chunks, triangle_place
 from cldfasr.phylogeny.averaging import average_tree, varied_weights
-from cldfasr.phylogeny.joining import join
+from cldfasr.phylogeny.joining import join_in_place
 from cldfasr.trees.tree import Tree
 
 _BYTES_A_CELL = 32  # of the matrix, while one tree is made
+_ROWS_A_STEP = 8  # whose pairs stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class AveragedJoining:
     concepts: list[str]
 
     def tree(self, workers: int | None) -> Tree:
-        return average_tree(self.varied_trees(workers), self.labels)
+        return average_tree(self.varied_trees(workers), self.labels, workers)
 
     def reweighted(self, weights: np.ndarray) -> Tree:
         """A single tree, without averaging."""
@@ -35,20 +38,43 @@ class AveragedJoining:
         workers = trees_at_once(len(self.evidence.pairs.rows), workers)
         return list(run_tasks(lambda row: self._joined(row, bigrams), weights, workers, "Trees"))
 
-    def _joined(self, weights: np.ndarray, bigrams: np.ndarray) -> Tree:
-        # No weight is quite 0, so that a pair left without a shared concept falls back on all.
-        values = ordered(self.evidence.similarities(weights + 1e-6, 1), self.order)
-        values, variances = additive(np.add(values, bigrams, out=values))
-        return join(values, self.labels, "mvr", variances)
+    def _joined(self, weights: np.ndarray, bigrams: BigramTerm) -> Tree:
+        count, place = len(self.order), np.full(len(self.evidence.pairs.rows), -1)
+        place[self.order] = np.arange(count)
+        pairs, sums = np.empty((count * (count - 1) // 2, 2), "f4"), np.zeros(count)
+        for part in chunks(count, _ROWS_A_STEP):
+            rows = self.order[part]
+            # No weight is quite 0, so that a pair left without a shared concept falls back on all.
+            similarities = self.evidence.similarities(rows, weights + 1e-6)
+            _put(*additive(with_bigrams(similarities, rows, bigrams)), rows, place, pairs, sums)
+        return join_in_place(pairs, sums, self.labels)
 
-    def _bigrams(self, weights: np.ndarray | None, workers: int | None) -> np.ndarray:
-        return bigram_term(ordered(bigram(self.evidence.pairs, weights, workers), self.order))
+    def _bigrams(self, weights: np.ndarray | None, workers: int | None) -> BigramTerm:
+        return BigramTerm.of(bigram(self.evidence.pairs, weights, workers), self.order)
 
 
-def ordered(values: np.ndarray, order: np.ndarray) -> np.ndarray:
-    square = values[np.ix_(order, order)]
-    np.fill_diagonal(square, 0)
-    return square
+@kernel
+def _put(
+    distances: np.ndarray,
+    variances: np.ndarray,
+    rows: np.ndarray,
+    place: np.ndarray,
+    pairs: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """From the order of the evidence to that of the joining, in which a list has its `place`."""
+    at = 0
+    for i in rows:
+        own, total = place[i], 0.0
+        for j in range(i):
+            other = place[j]
+            if other >= 0:
+                cell, k, side = triangle_place(own, other), np.uint64(at + j), np.uint64(other > own)
+                pairs[cell, 0], pairs[cell, 1] = distances[side, k], variances[side, k]
+                total += distances[0, k]
+                sums[other] += distances[1, k]
+        sums[own] += total
+        at += i
 
 
 def trees_at_once(languages: int, workers: int | None) -> int:
