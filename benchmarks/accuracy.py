@@ -27,7 +27,7 @@ def calibration_error(pairs):
 
 
 def predictions(standard, data, history, node, truth):
-    states, concept = history.states, data.characters.class_concept
+    states, concept = history.states, data.characters.class_character
     rows = (states.node == node) & np.isin(concept[states.of_class], standard.known_concepts(data))
     return states.score[rows], truth[states.of_class[rows]]
 
@@ -76,14 +76,16 @@ class Case:
         auto, characters = Auto(data), data.characters
         row = np.searchsorted(data.forest.summary.inner, gold.node)
         # One row a concept, padded with classes that cannot be present.
-        place = np.arange(characters.class_count) - characters.class_start[characters.class_concept]
-        self.cells = characters.class_concept, place
-        self.signs = Signs(*np.zeros((4, characters.concept_count, place.max() + 1)))
+        place = (
+            np.arange(characters.class_count) - characters.class_start[characters.class_character]
+        )
+        self.cells = characters.class_character, place
+        self.signs = Signs(*np.zeros((4, characters.character_count, place.max() + 1)))
         self.signs.lateness[:], self.signs.antiquity[:] = 1e3, 1
-        for concept in characters.coded_concepts:
+        for concept in characters.coded_characters:
             for padded, sign in zip(self.signs, auto.signs(concept), strict=True):
                 padded[concept, : characters.cells[concept].class_count] = sign[row]
-        self.is_known = np.isin(characters.class_concept, standard.known_concepts(data))
+        self.is_known = np.isin(characters.class_character, standard.known_concepts(data))
 
     def log_loss(self, weights):
         """For each gold class."""

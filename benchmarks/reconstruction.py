@@ -63,7 +63,7 @@ def kernel_times(data):
     data = replace(data, forest=(forest := Forest(tree, [tree], characters.languages)))
 
     def all_nodes(scorer):
-        return [scorer.scores(concept).shape for concept in characters.coded_concepts]
+        return [scorer.scores(concept).shape for concept in characters.coded_characters]
 
     def score():
         for cells in characters.cells:

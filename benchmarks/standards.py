@@ -103,13 +103,13 @@ class Simulated:
 
     def truth(self, data, node):
         characters, words = data.characters, self.history.lexicons[node]
-        concepts = [int(data.lexicon.concepts[c].id) for c in characters.class_concept]
+        concepts = [int(data.lexicon.concepts[c].id) for c in characters.class_character]
         return np.array(
-            [name in words[c] for c, name in zip(concepts, characters.class_set, strict=True)]
+            [name in words[c] for c, name in zip(concepts, characters.class_label, strict=True)]
         )
 
     def known_concepts(self, data):
-        return np.arange(data.characters.concept_count)
+        return np.arange(data.characters.character_count)
 
 
 SIMULATED = [

@@ -42,5 +42,5 @@ def binary_tips(characters, number):
 
 
 def multistate_tips(characters, concept):
-    block = characters.binary_matrix()[:, characters.class_concept == concept]
+    block = characters.binary_matrix()[:, characters.class_character == concept]
     return dict(zip(characters.languages, map(np.flatnonzero, block), strict=True))

@@ -15,7 +15,7 @@ def write_for_phybo(history, folder):
     characters, tree = history.characters, history.tree
     tips = history.tip_of_language[characters.pair_language]
     rows = [
-        f"{row}\tn{tip}\tc{characters.class_concept[k]}\tword\t{k + 1}\n"
+        f"{row}\tn{tip}\tc{characters.class_character[k]}\tword\t{k + 1}\n"
         for row, (tip, k) in enumerate(zip(tips, characters.pair_class, strict=True), start=1)
     ]
     (folder / "words.qlc").write_text("ID\tDOCULECT\tCONCEPT\tIPA\tCOGID\n" + "".join(rows))

@@ -9,7 +9,7 @@ from csvw import Dialect
 
 from cldfasr import InputError, reconstruct
 from cldfasr._util.quiet_lingpy import lingpy
-from cldfasr.characters.matrix import Characters
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.selection import Selection, proto_languages
@@ -126,7 +126,7 @@ def test_a_lingpy_wordlist_with_its_conventions():
         dict(enumerate([["doculect", "concept", "ipa", "cogid", "lexstatid"], *rows]))
     )
     lexicon = load_lexicon(wordlist)
-    assert Characters.of(lexicon).binary_matrix().tolist() == [[1], [1], [-1]]
+    assert cognate_characters(lexicon).binary_matrix().tolist() == [[1], [1], [-1]]
     assert lexicon.forms.loan.tolist() == [False, True, False]
     assert list(load_lexicon(wordlist, Reading("lexstatid")).judgments.cognateset) == ["7"] * 3
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 from steps import on_trees
 
-from cldfasr.characters.matrix import Characters
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.likelihood.models import BinaryModel, MultistateModel, gamma_rates
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.trees.forest import placed
@@ -18,14 +18,14 @@ from cldfasr.trees.newick import format_newick, parse_newick
 
 def small_case(rng):
     tree = random_tree(rng, rng.integers(2, 9), most_children=6, zero_share=0.2)
-    characters = Characters.of(random_lexicon(rng, tree.tip_labels))
+    characters = cognate_characters(random_lexicon(rng, tree.tip_labels))
     return tree, characters, placed(tree, characters.languages)
 
 
 def marginals(model, characters, tree):
     """Inner nodes by classes."""
     return np.hstack(
-        [model.posteriors([tree])(characters.cells[c]) for c in characters.coded_concepts]
+        [model.posteriors([tree])(characters.cells[c]) for c in characters.coded_characters]
     )
 
 
@@ -60,7 +60,7 @@ def test_multistate_equals_brute_force(rng, ascertainment):
     tree, characters, on_tree = small_case(rng)
     model = MultistateModel(rng.uniform(0.2, 3), ascertainment)
     expected, posteriors = 0, []
-    for concept in characters.coded_concepts:
+    for concept in characters.coded_characters:
         count, tips = characters.cells[concept].class_count, multistate_tips(characters, concept)
         known = [id for id, cell in zip(tips, characters.known[concept], strict=True) if cell]
         fixed = (tree, on_tree.length * model.rate, [1 / count] * count)
@@ -92,7 +92,7 @@ def test_gradient_equals_finite_differences(rng, ascertainment, usual_classes):
 def test_trees_and_roots_are_averaged():
     rng = np.random.default_rng(2)
     trees = [random_tree(rng, 6) for _ in range(2)]
-    characters = Characters.of(random_lexicon(rng, trees[0].tip_labels, concepts=1))
+    characters = cognate_characters(random_lexicon(rng, trees[0].tip_labels, concepts=1))
     model, cells = BinaryModel(0.3), characters.cells[0]
     weights = [rng.dirichlet(np.ones(len(tree))) * ~tree.is_tip for tree in trees]
     each = [marginals(model, characters, placed(tree, characters.languages)) for tree in trees]
@@ -107,7 +107,7 @@ def test_trees_and_roots_are_averaged():
 def test_a_polytomy_of_900_equals_the_closed_form():
     names = [f"t{i}" for i in range(900)]
     words = {name: "a" if i < 455 else "b" for i, name in enumerate(names)}
-    characters = Characters.of(lexicon_of({"c": words}))
+    characters = cognate_characters(lexicon_of({"c": words}))
     tree = placed(parse_newick(f"({':1,'.join(names)}:1);"), characters.languages)
     model = BinaryModel(0.5, rate=0.01, shape=1.0)
     flip = -np.expm1(-0.01 * gamma_rates(1.0)) / 2
@@ -127,7 +127,7 @@ def test_a_polytomy_of_900_equals_the_closed_form():
 def test_fitted_lengths_follow_the_true_ones():
     rng = np.random.default_rng(1)
     tree = random_tree(rng, 12, most_children=2)
-    characters = Characters.of(evolved_lexicon(rng, tree, 1500)[0])
+    characters = cognate_characters(evolved_lexicon(rng, tree, 1500)[0])
     fitted = with_fitted_lengths(tree.with_lengths(np.full(len(tree), np.nan)), characters)
     below_root = np.flatnonzero(tree.parent[:-1] != tree.root)
     assert np.corrcoef(tree.length[below_root], fitted.length[below_root])[0, 1] > 0.9

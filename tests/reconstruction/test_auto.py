@@ -7,7 +7,7 @@ from hypothesis import given
 from scipy import linalg
 
 from cldfasr import reconstruct
-from cldfasr.characters.matrix import Characters
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.likelihood.compounding import bare_probabilities
 from cldfasr.phylogeny.rooting import root_weights, rooted_on_branch
 from cldfasr.reconstruction.age import lateness
@@ -67,7 +67,7 @@ def test_competition_equals_the_sum_over_all_sets(rng):
 @given(seeds)
 def test_lateness_is_the_depth_of_the_common_ancestor(rng):
     tree = random_tree(rng, 8)
-    characters = Characters.of(random_lexicon(rng, tree.tip_labels, concepts=1))
+    characters = cognate_characters(random_lexicon(rng, tree.tip_labels, concepts=1))
     found, depth = lateness(placed(tree, characters.languages), characters.cells[0]), tree.depths()
     for row, node in enumerate(tree.inner):
         height = depth[tree.first[node] : node].max() - depth[node]

@@ -43,7 +43,7 @@ def test_multistate_equals_brute_force(rng, is_weighted):
     if is_weighted:
         matrix *= rng.uniform(0, 4, matrix.shape)
     costs = least_costs(tree, matrix, multistate_tips(characters, 0))
-    sets = characters.class_set
+    sets = characters.class_label
     by_pair = {(sets[i], sets[j]): cost for (i, j), cost in np.ndenumerate(matrix)}
     scorer = sankoff.multistate(data, by_pair if is_weighted else None)
     assert scorer.scores(0) == pytest.approx(costs.min() - costs)

@@ -50,18 +50,18 @@ class Alignment:
 
 
 def alignments(
-    lexicon: Lexicon, judgment_class: np.ndarray, most_rows: int | None = None
+    lexicon: Lexicon, observed_class: np.ndarray, most_rows: int | None = None
 ) -> dict[int, Alignment]:
     """For each class that has transcribed forms; with `most_rows`, of its commonest ones."""
     if not any(lexicon.forms.segments):
         return {}
-    judgments, everyone = lexicon.judgments, range(len(judgment_class))
+    judgments, everyone = lexicon.judgments, range(len(observed_class))
     # An alignment is of the judgment's own morpheme, unless it has the word's boundaries in it.
     parts = sliced(judgments.alignment, judgments.segment_slice, everyone)
     classes: dict[int, dict[str, list[int]]] = defaultdict(dict)
     given: dict[int, dict[str, str]] = defaultdict(dict)
     for row, (k, word) in enumerate(
-        zip(judgment_class.tolist(), coded_segments(lexicon, everyone), strict=True)
+        zip(observed_class.tolist(), coded_segments(lexicon, everyone), strict=True)
     ):
         if 0 < len(word.split()) <= MOST_SEGMENTS:
             classes[k].setdefault(word, []).append(row)

@@ -63,10 +63,10 @@ class SymbolMatrix:
     @classmethod
     def binary(cls, characters: Characters, ascertainment: bool = False) -> "SymbolMatrix":
         """With `ascertainment`, each concept starts with a column of zeros, as BEAST wants."""
-        values, concepts = characters.binary_matrix(), characters.class_concept
+        values, concepts = characters.binary_matrix(), characters.class_character
         columns = np.arange(characters.class_count)
         if ascertainment:
-            coded = characters.coded_concepts
+            coded = characters.coded_characters
             starts = characters.class_start[coded]
             values = np.insert(values, starts, characters.known[coded].T.astype(int) - 1, axis=1)
             concepts = np.insert(concepts, starts, coded)
@@ -78,7 +78,7 @@ class SymbolMatrix:
     @classmethod
     def multistate(cls, characters: Characters, max_states: int = len(SYMBOLS)) -> "SymbolMatrix":
         """Symbols go to a concept's classes from the commonest down, while they last."""
-        concepts, of_class = np.array(characters.coded_concepts), characters.class_concept
+        concepts, of_class = np.array(characters.coded_characters), characters.class_character
         order = np.lexsort((-np.bincount(characters.pair_class), of_class))
         ranks = np.argsort(order) - characters.class_start[of_class]
         symbols = np.array([*SYMBOLS[:max_states], MISSING])[np.minimum(ranks, max_states)]
@@ -185,8 +185,8 @@ def write_taxa(
 def write_classes(
     folder: Path, matrix: SymbolMatrix, characters: Characters, concept_ids: Sequence[str]
 ) -> None:
-    concepts = (concept_ids[concept] for concept in characters.class_concept)
-    columns = (matrix.class_column + 1, matrix.class_symbol, concepts, characters.class_set)
+    concepts = (concept_ids[concept] for concept in characters.class_character)
+    columns = (matrix.class_column + 1, matrix.class_symbol, concepts, characters.class_label)
     header = ["Column", "State", "Parameter_ID", "Cognateset_ID"]
     _write_csv(folder / "characters.csv", header, zip(*columns, strict=True))
 

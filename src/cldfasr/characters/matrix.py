@@ -1,10 +1,15 @@
-"""Cognate judgments as characters.
+"""A matrix of states by language, whatever it was coded from.
 
-A class is a pair of concept and cognate set. A language without a coded form for a concept is
-missing for it. Each concept is one multistate character, or one binary character per class.
+A class is one state of one character, such as a cognate set of a concept. A language may have
+several classes of a character; with none it is missing for it. Each character can be taken whole,
+as multistate, or as one binary character for each class.
+
+>>> observed = np.array([0, 1, 1]), np.array([0, 0, 1]), ["x", "y", "x"]
+>>> Characters.observed(["a", "b"], 2, *observed).binary_matrix().tolist()
+[[1, 0, -1], [0, 1, 1]]
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, pairwise
@@ -12,11 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr.lexicon.model import Lexicon
-
 
 class Cells(NamedTuple):
-    """One concept: language `l` has the classes `classes[start[l]:start[l + 1]]`, from 0."""
+    """One character: language `l` has the classes `classes[start[l]:start[l + 1]]`, from 0."""
 
     start: np.ndarray
     classes: np.ndarray
@@ -32,80 +35,78 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Characters:
-    """Classes are numbered by concept, then by the ID of the set."""
+    """Classes are numbered by character, then by label."""
 
     languages: list[str]
-    concept_count: int
-    class_concept: np.ndarray
-    class_set: np.ndarray  # the cognate set's ID
-    judgment_class: np.ndarray  # for each judgment of the lexicon
-    # Each pair of a language and a class that it has, ordered by concept and language.
+    character_count: int
+    class_character: np.ndarray
+    class_label: np.ndarray  # such as a cognate set's ID
+    observed_class: np.ndarray  # for each observation, such as a cognate judgment
+    # Each pair of a language and a class that it has, ordered by character and language.
     pair_language: np.ndarray
     pair_class: np.ndarray
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "Characters":
-        judgments, forms = lexicon.judgments, lexicon.forms
-        sets = sorted(set(judgments.cognateset))
-        rank = {name: number for number, name in enumerate(sets)}
-        set_number = np.array([rank[name] for name in judgments.cognateset], dtype=np.int64)
-        keys, judgment_class = np.unique(
-            forms.concept[judgments.form] * len(sets) + set_number, return_inverse=True
-        )
-        class_concept, class_set = np.divmod(keys, max(len(sets), 1))
-        pairs = np.unique(forms.language[judgments.form] * len(keys) + judgment_class)
+    def observed(
+        cls,
+        languages: list[str],
+        character_count: int,
+        language: np.ndarray,
+        character: np.ndarray,
+        label: Sequence[str] | np.ndarray,
+    ) -> "Characters":
+        """Each observation says that a language has, for a character, the state with a label."""
+        labels = sorted(set(label))
+        rank = {name: number for number, name in enumerate(labels)}
+        state = np.array([rank[name] for name in label], dtype=np.int64)
+        keys, observed_class = np.unique(character * len(labels) + state, return_inverse=True)
+        class_character, class_state = np.divmod(keys, max(len(labels), 1))
+        pairs = np.unique(language * len(keys) + observed_class)
         language, in_class = np.divmod(pairs, max(len(keys), 1))
-        order = np.argsort(class_concept[in_class], kind="stable")
-        return cls(
-            lexicon.language_ids,
-            len(lexicon.concepts),
-            class_concept,
-            np.array(sets, dtype=object)[class_set],
-            judgment_class,
-            language[order],
-            in_class[order],
-        )
+        order = np.argsort(class_character[in_class], kind="stable")
+        classes = class_character, np.array(labels, dtype=object)[class_state], observed_class
+        return cls(languages, character_count, *classes, language[order], in_class[order])
 
     @property
     def class_count(self) -> int:
-        return len(self.class_concept)
+        return len(self.class_character)
 
     @cached_property
     def class_start(self) -> np.ndarray:
-        """Concept `c` has the classes from `class_start[c]` up to `class_start[c + 1]`."""
-        return np.searchsorted(self.class_concept, np.arange(self.concept_count + 1))
+        """Character `c` has the classes from `class_start[c]` up to `class_start[c + 1]`."""
+        return np.searchsorted(self.class_character, np.arange(self.character_count + 1))
 
     @cached_property
-    def coded_concepts(self) -> list[int]:
+    def coded_characters(self) -> list[int]:
         return np.flatnonzero(np.diff(self.class_start)).tolist()
 
     @cached_property
     def known(self) -> np.ndarray:
-        """Concepts by languages: true where the language has a coded form."""
-        known = np.zeros((self.concept_count, len(self.languages)), dtype=bool)
-        known[self.class_concept[self.pair_class], self.pair_language] = True
+        """Characters by languages: true where the language has a class."""
+        known = np.zeros((self.character_count, len(self.languages)), dtype=bool)
+        known[self.class_character[self.pair_class], self.pair_language] = True
         return known
 
     @cached_property
     def cells(self) -> list[Cells]:
-        """By concept."""
+        """By character."""
         languages = np.arange(len(self.languages) + 1)
         return [
             Cells(
-                np.searchsorted(self.pair_language[self.pairs_of(concept)], languages),
-                self.pair_class[self.pairs_of(concept)] - first,
+                np.searchsorted(self.pair_language[self.pairs_of(character)], languages),
+                self.pair_class[self.pairs_of(character)] - first,
                 after - first,
             )
-            for concept, (first, after) in enumerate(pairwise(self.class_start.tolist()))
+            for character, (first, after) in enumerate(pairwise(self.class_start.tolist()))
         ]
 
-    def pairs_of(self, concept: int) -> slice:
-        return slice(*self._pair_start[concept : concept + 2])
+    def pairs_of(self, character: int) -> slice:
+        return slice(*self._pair_start[character : character + 2])
 
     @cached_property
     def _pair_start(self) -> np.ndarray:
-        concepts = np.arange(self.concept_count + 1)
-        return np.searchsorted(self.class_concept[self.pair_class], concepts)
+        characters = np.arange(self.character_count + 1)
+        return np.searchsorted(self.class_character[self.pair_class], characters)
 
     @cached_property
     def class_rank(self) -> np.ndarray:
@@ -114,23 +115,23 @@ class Characters:
         of_language = random[np.argsort(np.argsort(self.languages))]
         of_class = np.zeros(self.class_count, dtype=np.uint64)
         np.add.at(of_class, self.pair_class, of_language[self.pair_language])
-        of_concept = np.zeros(self.concept_count, dtype=np.uint64)
-        np.add.at(of_concept, self.class_concept, of_class * (of_class >> np.uint64(29)))
-        concept = self.class_concept
-        size = np.diff(self.class_start)[concept]
-        return np.argsort(np.lexsort((of_class, concept, of_concept[concept], -size)))
+        of_character = np.zeros(self.character_count, dtype=np.uint64)
+        np.add.at(of_character, self.class_character, of_class * (of_class >> np.uint64(29)))
+        character = self.class_character
+        size = np.diff(self.class_start)[character]
+        return np.argsort(np.lexsort((of_class, character, of_character[character], -size)))
 
     @cached_property
     def in_fixed_order(self) -> "Characters":
-        """By `class_rank`, largest concept first, and without empty ones. Sums over these, and
-        random weights, are the same whatever the order of the rows and the names of the sets."""
+        """By `class_rank`, largest character first, and without empty ones. Sums over these, and
+        random weights, are the same whatever the order of the rows and the labels."""
         by_rank = np.argsort(self.class_rank)
-        concept = np.cumsum(np.diff(self.class_concept[by_rank], prepend=-1) != 0) - 1
+        character = np.cumsum(np.diff(self.class_character[by_rank], prepend=-1) != 0) - 1
         classes = self.class_rank[self.pair_class]
-        order = np.lexsort((classes, self.pair_language, concept[classes]))
-        described = concept, self.class_set[by_rank], self.class_rank[self.judgment_class]
+        order = np.lexsort((classes, self.pair_language, character[classes]))
+        described = character, self.class_label[by_rank], self.class_rank[self.observed_class]
         pairs = self.pair_language[order], classes[order]
-        return Characters(self.languages, len(self.coded_concepts), *described, *pairs)
+        return Characters(self.languages, len(self.coded_characters), *described, *pairs)
 
     def among(self, languages: Collection[str]) -> "Characters":
         """These languages alone. The classes stay as they are, even those that none has."""
@@ -150,6 +151,6 @@ class Characters:
 
     def binary_matrix(self) -> np.ndarray:
         """Languages by classes: 1, 0, or -1 for missing."""
-        matrix = self.known.T[:, self.class_concept].astype(np.int8) - 1
+        matrix = self.known.T[:, self.class_character].astype(np.int8) - 1
         matrix[self.pair_language, self.pair_class] = 1
         return matrix

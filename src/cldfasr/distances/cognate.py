@@ -10,7 +10,7 @@ def cognate_counts(
     characters: Characters, concept_weights: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each pair of languages: the concepts with a shared class, and those coded in both."""
-    weights = np.ones(characters.concept_count) if concept_weights is None else concept_weights
+    weights = np.ones(characters.character_count) if concept_weights is None else concept_weights
     known = characters.known.astype(float)
     shared = np.zeros((len(characters.languages),) * 2)
     for cells, weight in zip(characters.cells, weights, strict=True):

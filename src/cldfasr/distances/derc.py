@@ -96,7 +96,7 @@ def derc(
         )
         _rank_tile(*tile, histogram, above, log_factorials, by_concept)
         sums = np.einsum("ijc->ij", by_concept)
-        steps = np.rint(by_concept / step).astype(np.uint8).transpose(0,2,1) if step else None
+        steps = np.rint(by_concept / step).astype(np.uint8).transpose(0, 2, 1) if step else None
         return _distance(sums, pairs.shared(rows, columns), concepts), steps
 
     def blocks() -> Iterator[Block]:

@@ -34,7 +34,8 @@ def write_nexus(writer: Writer, matrix: DistanceMatrix) -> None:
 
 
 def _complete(matrix: DistanceMatrix, program: str, file: str) -> DistanceMatrix:
-    complete = matrix.take(matrix.complete_part(np.zeros(len(matrix.rows), dtype=bool)))
+    kept = matrix.complete_part(np.zeros(len(matrix.rows), dtype=bool))
+    complete = matrix.among([matrix.rows[at] for at in kept])
     lacking = len(matrix.rows) - len(complete.rows)
     without = f" It leaves out {lacking:,} of the languages, which lack distances."
     announce(f"Give {program} the file {file}.{without if lacking else ''}")

@@ -8,7 +8,7 @@ import numpy as np
 from cldfasr._util.choices import TRANSCRIPTIONS
 from cldfasr._util.errors import InputError, check_at_least, check_choice, no_effect, some
 from cldfasr._util.limits import MAX_FORMS_A_LIST
-from cldfasr.characters.matrix import Characters
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.lexicon import asjp
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, Selected, Selection, language_finder
@@ -112,7 +112,7 @@ def _coded_items(lexicon: Lexicon) -> np.ndarray:
             f"{lexicon.origin.location} has no cognate judgments. Name their column with --ref, "
             "or choose a measure that compares sounds."
         )
-    return Characters.of(lexicon).known.sum(axis=0)
+    return cognate_characters(lexicon).known.sum(axis=0)
 
 
 def transcription_notes(transcribed: Transcribed, is_guessed: bool) -> list[str]:

@@ -11,7 +11,7 @@ from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr._util.limits import require_memory
 from cldfasr._util.plugins import function_at
 from cldfasr.alignment.pmi import PMIParameters, published
-from cldfasr.characters.matrix import Characters
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.cognate import cognate_counts
 from cldfasr.distances.derc import ConceptEvidence, derc
@@ -125,7 +125,7 @@ def by_ldnd(compared: Compared, workers: int | None) -> Values:
 
 
 def by_cognates(compared: Compared, workers: int | None) -> Values:
-    characters, rows = Characters.of(compared.lists.lexicon), compared.rows
+    characters, rows = cognate_characters(compared.lists.lexicon), compared.rows
 
     def distances(weights: np.ndarray | None, least: int) -> np.ndarray:
         cognate, both = (counts[rows] for counts in cognate_counts(characters, weights))

@@ -63,11 +63,11 @@ class Sample(NamedTuple):
                 rows, share = rows.clip(0, size - 1), np.append(share[:-1], root_weights[t][inner])
             by_node = np.argsort(place[nodes], kind="stable")
             counts = np.bincount(place[nodes], minlength=len(order))
-            fields = (field[order] for field in (place[tree.parent], *tree[1:4]))
-            parts.append((*fields, descent, counts, rows[by_node], share[by_node] / len(trees)))
+            placed = (field[order] for field in (place[tree.parent], *tree[1:4]))
+            parts.append((*placed, descent, counts, rows[by_node], share[by_node] / len(trees)))
         *fields, counts, rows, share = map(np.concatenate, zip(*parts, strict=True))
         start = np.append(0, np.cumsum(counts)).astype(np.uint32)
-        return Sample(bounds, *fields, start, rows.astype(np.uint32), share, size)
+        return Sample._make([bounds, *fields, start, rows.astype(np.uint32), share, size])
 
 
 @kernel

@@ -64,7 +64,7 @@ class BinaryModel:
 
     @classmethod
     def by_concept(cls, characters: Characters) -> Self:
-        usual = characters.class_count / len(characters.coded_concepts)
+        usual = characters.class_count / len(characters.coded_characters)
         return cls(characters.share_of_ones / 3, ascertainment=True, usual_classes=usual)
 
     def log_likelihood(

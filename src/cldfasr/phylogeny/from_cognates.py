@@ -29,7 +29,7 @@ class CognateJoining:
     paths: Sequence[Path] = ()
 
     def tree(self, workers: int | None) -> Tree:
-        return self.reweighted(np.ones(len(self.characters.coded_concepts)))
+        return self.reweighted(np.ones(len(self.characters.coded_characters)))
 
     def reweighted(self, weights: np.ndarray) -> Tree:
         # In the order of their IDs, so that ties do not depend on the order of the rows.

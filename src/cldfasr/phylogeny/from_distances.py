@@ -13,7 +13,7 @@ from cldfasr.distances.measures import Measured
 from cldfasr.distances.methods import MEASURES
 from cldfasr.distances.pairs import Pairs
 from cldfasr.distances.sdm import sdm
-from cldfasr.phylogeny.from_similarities import AveragedJoining, ordered
+from cldfasr.phylogeny.from_similarities import AveragedJoining
 from cldfasr.phylogeny.joining import join
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.trees.tree import Tree
@@ -88,6 +88,12 @@ def averaged(found: Measured, order: np.ndarray) -> AveragedJoining:
     assert found.evidence
     concepts = [concept.id for concept in found.lists.lexicon.concepts]
     return AveragedJoining(found.evidence, order, _labels(found, order), concepts)
+
+
+def ordered(values: np.ndarray, order: np.ndarray) -> np.ndarray:
+    square = values[np.ix_(order, order)]
+    np.fill_diagonal(square, 0)
+    return square
 
 
 def _labels(found: Measured, order: np.ndarray) -> list[str]:

@@ -69,7 +69,11 @@ def _put(
         for j in range(i):
             other = place[j]
             if other >= 0:
-                cell, k, side = triangle_place(own, other), np.uint64(at + j), np.uint64(other > own)
+                cell, k, side = (
+                    triangle_place(own, other),
+                    np.uint64(at + j),
+                    np.uint64(other > own),
+                )
                 pairs[cell, 0], pairs[cell, 1] = distances[side, k], variances[side, k]
                 total += distances[0, k]
                 sums[other] += distances[1, k]

@@ -15,6 +15,7 @@ from cldfasr._util.errors import InputError, no_effect
 from cldfasr._util.limits import require_memory
 from cldfasr._util.parallel import run_tasks
 from cldfasr._util.plugins import function_at
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
 from cldfasr.distances.measures import Measured
 from cldfasr.io.origin import Origin
@@ -100,7 +101,7 @@ def words_on_trees(
     def coding(languages: Sequence[str]) -> tuple[Lexicon, Characters]:
         if (key := frozenset(languages)) not in coded:
             lexicon = selected.only(key).used
-            coded[key] = lexicon, Characters.of(lexicon)
+            coded[key] = lexicon, cognate_characters(lexicon)
         return coded[key]
 
     def fitted(tree: Tree) -> Tree:
@@ -153,7 +154,7 @@ def _related(given: GivenTrees, selected: Selected, choice: TreeChoice) -> Selec
         return selected
     ingroup = selected.only(set(selected.ids) - set(given.outgroup)).at_least(2)
     clade = given.groups.ids(choice.clade, ingroup.ids)
-    family = one_family(ingroup, Characters.of(ingroup.used), given.experts.family_of, clade)
+    family = one_family(ingroup, cognate_characters(ingroup.used), given.experts.family_of, clade)
     return replace(selected.only({*family.ids, *given.outgroup}), notes=family.notes)
 
 
@@ -169,9 +170,9 @@ def _from_cognates(
         raise no_effect("rooting keep", "a tree, given with --tree")
     paths, source = _expert_paths(given, selected.ids, choice) if follow_groups else ([], "")
     resamplings = (choice.max_trees or RESAMPLED_TREES) if follow_groups and not paths else 0
-    characters = Characters.of(selected.used)
+    characters = cognate_characters(selected.used)
     # The Bayesian bootstrap leaves no language without data.
-    size = resamplings, len(characters.coded_concepts)
+    size = resamplings, len(characters.coded_characters)
     draws = np.random.default_rng(seed).exponential(size=size)
     note = "No tree was given, so one is inferred from the shares of cognates (MVR)"
     note += f", keeping the groups of {source}" * bool(paths)

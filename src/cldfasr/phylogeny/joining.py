@@ -167,7 +167,12 @@ def _drop(items: np.ndarray) -> None:
 
 @kernel
 def _best_pair(
-    cells: np.ndarray, offset: int, nodes: np.ndarray, sums: np.ndarray, bound: np.ndarray, room: np.ndarray
+    cells: np.ndarray,
+    offset: int,
+    nodes: np.ndarray,
+    sums: np.ndarray,
+    bound: np.ndarray,
+    room: np.ndarray,
 ) -> tuple[int, int]:
     """The nodes a > b to join. `bound[i]` is at most `d[i, j] - r[j]` for all nodes j < i."""
     scale, halves = 1 / (len(sums) - 2), cells.view(np.float32)

@@ -28,7 +28,7 @@ def with_fitted_lengths(tree: Tree, characters: Characters, workers: int | None 
     put where the distances to the tips vary least.
     """
     model, on_tree = BinaryModel.of(characters), placed(tree, characters.languages)
-    size, branches = len(characters.coded_concepts), len(tree) - 1
+    size, branches = len(characters.coded_characters), len(tree) - 1
     # On square roots of lengths the likelihood is about equally curved in all directions. The
     # shape bears on every branch, so it takes smaller steps.
     shape_step = 4 / math.sqrt(len(tree))

@@ -114,8 +114,8 @@ def outgroup_notes(
         if is_far or (named and known and not named & known and not closeness >= LIKE_A_MEMBER):
             outside += side
     note = (
-        f"The tree's first split cuts off what looks like an outgroup: {some(selected.names(outside))}."
-        " The root is then their ancestor too; --outgroup drops them."
+        f"The tree's first split cuts off what looks like an outgroup: "
+        f"{some(selected.names(outside))}. The root is then their ancestor too; --outgroup drops them."
     )
     return [note] * bool(outside)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cldfasr._util.errors import InputError
 from cldfasr._util.progress import announce
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.exports import SymbolMatrix, data_block, safe_names, write_taxa
-from cldfasr.characters.matrix import Characters
 from cldfasr.io.folder import replacing
 from cldfasr.io.text import read_bytes
 from cldfasr.phylogeny import mrbayes
@@ -41,7 +41,7 @@ class Sampler:
 
     def set_up(self, must_exist: bool = False) -> str:
         """Write the model, unless MrBayes has already worked on it, and return it."""
-        work, characters = self.work, Characters.of(self.known.selected.used)
+        work, characters = self.work, cognate_characters(self.known.selected.used)
         matrix, path = SymbolMatrix.binary(characters), work / mrbayes.MODEL
         commands = [*model_commands(matrix.taxa, self.known.priors), self.chains.command()]
         model = data_block(matrix, "restriction") + block(commands)

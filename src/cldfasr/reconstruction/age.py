@@ -20,7 +20,7 @@ def antiquity(tree: Tree) -> np.ndarray:
 
 def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     """For each class, how much more its forms differ than is usual: young words look alike."""
-    written, of_class = lexicon.forms.form[lexicon.judgments.form], characters.judgment_class
+    written, of_class = lexicon.forms.form[lexicon.judgments.form], characters.observed_class
     spelling = {form: spelled_sounds(form) for form in set(written)}
     rows = np.flatnonzero([bool(spelling[form]) for form in written])
     classes, of_class, members = np.unique(of_class[rows], return_inverse=True, return_counts=True)

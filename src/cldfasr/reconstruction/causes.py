@@ -23,21 +23,21 @@ class Errors(NamedTuple):
 def errors_at(history: History, node: int, is_gold: np.ndarray) -> Errors:
     """In the concepts that are scored, which are those with a gold class."""
     characters, states, lexicon = history.characters, history.states, history.lexicon
-    concept, count = characters.class_concept, characters.class_count
+    concept, count = characters.class_character, characters.class_count
 
     def among(classes: np.ndarray) -> np.ndarray:
         return np.bincount(classes, minlength=count) > 0
 
     chosen = states.selected & (states.node == node)
     is_selected = among(states.of_class[chosen])
-    gold_count = np.bincount(concept[is_gold], minlength=characters.concept_count)[concept]
+    gold_count = np.bincount(concept[is_gold], minlength=characters.character_count)[concept]
     judgment, base = derivations(lexicon, characters).T
     is_loan = lexicon.forms.loan[lexicon.judgments.form]
     shown = {
         "one branch only": _branches_with(history, node) == 1,
         "several origins": np.bincount(origins(history)[0], minlength=count) > 1,
-        "compound": np.where(is_gold, among(base), among(characters.judgment_class[judgment])),
-        "flagged loan": among(characters.judgment_class[is_loan]),
+        "compound": np.where(is_gold, among(base), among(characters.observed_class[judgment])),
+        "flagged loan": among(characters.observed_class[is_loan]),
         "tie": among(_tied(states.of_class[chosen], states.score[chosen], concept)),
         "synonym in the gold": is_gold & (gold_count > 1),
     }

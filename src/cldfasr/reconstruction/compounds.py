@@ -37,7 +37,7 @@ class WordFamily:
 def word_families(lexicon: Lexicon, characters: Characters) -> dict[int, list[WordFamily]]:
     """By concept. Their order, and that of their extensions, does not depend on any names."""
     rows, bases = derivations(lexicon, characters).T
-    forms, of_class = lexicon.judgments.form, characters.judgment_class
+    forms, of_class = lexicon.judgments.form, characters.observed_class
     language, sizes = lexicon.forms.language[forms], np.bincount(of_class)
     families = defaultdict(list)
     rank, by_rank = characters.class_rank, np.argsort(characters.class_rank)
@@ -52,7 +52,7 @@ def word_families(lexicon: Lexicon, characters: Characters) -> dict[int, list[Wo
         own = np.flatnonzero(of_class == base)
         bare = language[own[~np.isin(forms[own], forms[extending])]]
         allowed[bare] = np.arange(allowed.shape[1]) == 0
-        concept = int(characters.class_concept[base])
+        concept = int(characters.class_character[base])
         first = characters.class_start[concept]
         shares = counts / sizes[extensions]
         families[concept].append(WordFamily(base - first, extensions - first, shares, allowed))

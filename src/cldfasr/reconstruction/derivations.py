@@ -27,12 +27,12 @@ def companions(lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray
     """By concept, with partial cognates: the share of class j's forms that have class k too."""
     if not any(lexicon.judgments.segment_slice):
         return {}
-    found, concept_of = {}, characters.class_concept[characters.judgment_class]
-    for concept in characters.coded_concepts:
+    found, concept_of = {}, characters.class_character[characters.observed_class]
+    for concept in characters.coded_characters:
         rows = np.flatnonzero(concept_of == concept)
         _, form = np.unique(lexicon.judgments.form[rows], return_inverse=True)
         has = np.zeros((form.max() + 1, characters.cells[concept].class_count))
-        has[form, characters.judgment_class[rows] - characters.class_start[concept]] = 1
+        has[form, characters.observed_class[rows] - characters.class_start[concept]] = 1
         both = has.T @ has
         found[concept] = (both - np.diag(both.diagonal())) / (both.diagonal()[:, None] + 1)
     return found
@@ -41,7 +41,7 @@ def companions(lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray
 def _classes_of_forms(lexicon: Lexicon, characters: Characters) -> dict[int, set[int]]:
     classes = defaultdict(set)
     for form, k in zip(
-        lexicon.judgments.form.tolist(), characters.judgment_class.tolist(), strict=True
+        lexicon.judgments.form.tolist(), characters.observed_class.tolist(), strict=True
     ):
         classes[form].add(k)
     return classes
@@ -52,7 +52,7 @@ def _coded(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
     classes = _classes_of_forms(lexicon, characters)
     bases = {k for found in classes.values() if len(found) == 1 for k in found}
     for row, form in enumerate(lexicon.judgments.form.tolist()):
-        yield from ((row, k) for k in classes[form] & bases if k != characters.judgment_class[row])
+        yield from ((row, k) for k in classes[form] & bases if k != characters.observed_class[row])
 
 
 def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]]:
@@ -60,7 +60,7 @@ def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
 
     A word that is in several classes counts for the one that has it most often.
     """
-    rows, of_class = lexicon.judgments.form, characters.judgment_class.tolist()
+    rows, of_class = lexicon.judgments.form, characters.observed_class.tolist()
     written, concepts = lexicon.forms.form[rows], lexicon.forms.concept[rows].tolist()
     split = {form: shown_morphemes(form) for form in set(written)}
     words = [split[form] for form in written]
@@ -73,7 +73,7 @@ def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
     for (k, word), count in sorted(counts.items(), key=lambda item: (item[1], rank[item[0][0]])):
         text = "".join(word)
         if 2 * count > most[k] and (len(text) >= _SHORTEST_BASE or HAN.match(text)):
-            base_of[int(characters.class_concept[k]), word] = k
+            base_of[int(characters.class_character[k]), word] = k
     classes = _classes_of_forms(lexicon, characters)
     for row, word in enumerate(words):
         if 1 < len(word) <= LONGEST_COMPOUND:

@@ -33,7 +33,7 @@ def gold_classes(gold: Lexicon, lexicon: Lexicon, characters: Characters) -> np.
     """For each class of the languages used, whether the gold language has it."""
     concepts = [gold.concepts[concept].id for concept in gold.forms.concept[gold.judgments.form]]
     pairs = set(zip(concepts, gold.judgments.cognateset, strict=True))
-    classes = zip(characters.class_concept.tolist(), characters.class_set, strict=True)
+    classes = zip(characters.class_character.tolist(), characters.class_label, strict=True)
     is_gold = np.array([(lexicon.concepts[concept].id, name) in pairs for concept, name in classes])
     if not is_gold.any():
         raise InputError(
@@ -49,7 +49,9 @@ def score(
     """`selected` holds class numbers. Only concepts with a gold class count."""
 
     def by_concept(classes: np.ndarray) -> np.ndarray:
-        return np.bincount(characters.class_concept[classes], minlength=characters.concept_count)
+        return np.bincount(
+            characters.class_character[classes], minlength=characters.character_count
+        )
 
     counts = np.array([by_concept(c) for c in (selected[is_gold[selected]], selected, is_gold)])
     counts = counts[:, counts[2] > 0]

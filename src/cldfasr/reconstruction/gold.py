@@ -54,9 +54,9 @@ class Gold:
         tips = history.tip_of_language[characters.pair_language]
         below = characters.pair_class[(history.tree.first[self.node] <= tips) & (tips <= self.node)]
         counts = np.bincount(below, minlength=characters.class_count)
-        most = np.ones(characters.concept_count, dtype=int)
-        np.maximum.at(most, characters.class_concept, counts)
-        selected = np.flatnonzero(counts == most[characters.class_concept])
+        most = np.ones(characters.character_count, dtype=int)
+        np.maximum.at(most, characters.class_character, counts)
+        selected = np.flatnonzero(counts == most[characters.class_character])
         return score(selected, self.classes, characters, seed)
 
 

@@ -33,10 +33,10 @@ class Loans:
         self._tips = tree.tips_of(characters.languages)
         rows, count = lexicon.judgments.form, len(characters.languages)
         is_own = ~lexicon.forms.loan[rows]
-        own = characters.judgment_class[is_own] * count + lexicon.forms.language[rows[is_own]]
+        own = characters.observed_class[is_own] * count + lexicon.forms.language[rows[is_own]]
         # For each pair of a language and a class: whether all its forms in the class are loans.
         self.is_loan = ~np.isin(characters.pair_class * count + characters.pair_language, own)
-        self._is_parallel = np.array([x in lexicon.parallel_loans for x in characters.class_set])
+        self._is_parallel = np.array([x in lexicon.parallel_loans for x in characters.class_label])
 
     def of_concept(self, concept: int) -> tuple[np.ndarray, np.ndarray]:
         """Languages by classes: who has inherited each, and who has borrowed it."""
@@ -65,7 +65,7 @@ class Loans:
         return OldLoans(classes, (inherited | borrowed)[:, classes], weight[inner])
 
     def are_borrowed(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
-        """For each pair: whether at least half of the class's languages below the node borrowed it."""
+        """For each pair: whether half or more of the class's speakers below the node borrowed it."""
         keys = (
             self.characters.pair_class * len(self.tree) + self._tips[self.characters.pair_language]
         )

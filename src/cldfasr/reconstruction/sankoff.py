@@ -58,8 +58,8 @@ def multistate(data: WordsOnTrees, costs: Costs | None = None) -> Scorer:
 def cost_matrices(costs: Costs, lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray]:
     """A matrix for each concept with a listed change. The changes not listed cost 1."""
     places: dict[str, dict[int, int]] = defaultdict(dict)
-    for number, concept in enumerate(characters.class_concept.tolist()):
-        places[characters.class_set[number]][concept] = number - characters.class_start[concept]
+    for number, concept in enumerate(characters.class_character.tolist()):
+        places[characters.class_label[number]][concept] = number - characters.class_start[concept]
     finder, matrices = concept_finder(lexicon), {}
     for where, concept_name, source, target, value in _cost_rows(costs):
         cost = _checked(value, f"{where}: the cost", allow_zero=True)

@@ -46,7 +46,7 @@ class States(NamedTuple):
 
     def in_order(self, characters: Characters) -> "States":
         rank = (self.of_class, -self.score, ~self.selected)
-        order = np.lexsort((*rank, characters.class_concept[self.of_class], -self.node))
+        order = np.lexsort((*rank, characters.class_character[self.of_class], -self.node))
         return States(*(column[order] for column in self))
 
 
@@ -94,7 +94,7 @@ def collect(
         node, k, is_gain = _changes(present, characters.cells[concept], tree, tip_of)
         return states, Events(node, k + first_class, is_gain, is_gain)
 
-    parts = list(run_tasks(of_concept, characters.coded_concepts, workers, "Reconstructing"))
+    parts = list(run_tasks(of_concept, characters.coded_characters, workers, "Reconstructing"))
     states = States(*map(np.concatenate, zip(*(part[0] for part in parts), strict=True)))
     events = Events(*map(np.concatenate, zip(*(part[1] for part in parts), strict=True)))
     is_loan = Loans(data.lexicon, characters, tree).are_borrowed(events.node, events.of_class)

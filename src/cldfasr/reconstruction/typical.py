@@ -39,13 +39,13 @@ class TypicalWords:
             self._words = np.where(parts != self._segments, spelled, self._words)
             self._segments = parts
         tips = tree.tips_of(lexicon.language_ids)[forms.language[rows]]
-        keys = characters.judgment_class * len(tree) + tips
+        keys = characters.observed_class * len(tree) + tips
         # The reflexes of a class below a node are then a run of judgments.
         self._order = np.argsort(keys, kind="stable")
         self._keys, self._pairs = keys[self._order], LetterPairs.of(self._words[self._order])
         is_suspect = (forms.loan[rows] | lexicon.judgments.doubt)[self._order]
         # Small terms settle ties: by the whole class, and then by the letters themselves.
-        in_class = self._pairs.likeness(characters.judgment_class[self._order])
+        in_class = self._pairs.likeness(characters.observed_class[self._order])
         self._bonus = -2.0 * is_suspect + 1e-4 * in_class + 1e-10 * self._pairs.checksums()
 
     def at(self, nodes: np.ndarray, classes: np.ndarray) -> AncestralWords:
@@ -53,7 +53,7 @@ class TypicalWords:
         reflexes = self.lexicon.judgments.form[judgments]
         found = AncestralWords(self._words[judgments], self._segments[judgments], reflexes)
         if self.lexicon.root_forms:
-            roots = self._roots(nodes, self.characters.class_set[classes])
+            roots = self._roots(nodes, self.characters.class_label[classes])
             has = roots != ""
             found.form[has], found.segments[has], found.reflex[has] = roots[has], "", -1
         return found

@@ -13,7 +13,7 @@ from cldfasr.reconstruction.history import History
 class WordsAtNodes:
     forms: Forms  # `language` is a node of the summary tree
     judgments: Judgments
-    judgment_class: np.ndarray
+    observed_class: np.ndarray
     attested: int  # the number of forms before the ancestors'
     state_rows: np.ndarray  # of the ancestors' forms
     reflexes: np.ndarray  # the form that stands in for each of those, or -1
@@ -21,7 +21,7 @@ class WordsAtNodes:
     def cogids(self) -> np.ndarray:
         """One number for each form, as LingPy wants: its first class from 1, or 0 for none."""
         cogids = np.zeros(len(self.forms), dtype=int)
-        cogids[self.judgments.form[::-1]] = self.judgment_class[::-1] + 1
+        cogids[self.judgments.form[::-1]] = self.observed_class[::-1] + 1
         return cogids
 
 
@@ -33,7 +33,7 @@ def all_words(history: History) -> WordsAtNodes:
     new_forms = Forms(
         id=_fresh_ids(forms.id, len(rows)),
         language=states.node[rows],
-        concept=history.characters.class_concept[classes],
+        concept=history.characters.class_character[classes],
         form=words,
         value=blank,
         segments=segments,
@@ -46,7 +46,7 @@ def all_words(history: History) -> WordsAtNodes:
     new_judgments = Judgments(
         id=_fresh_ids(judgments.id, len(rows)),
         form=np.arange(len(rows)) + len(forms),
-        cognateset=history.characters.class_set[classes],
+        cognateset=history.characters.class_label[classes],
         doubt=no,
         segment_slice=blank,
         alignment=blank,
@@ -54,7 +54,7 @@ def all_words(history: History) -> WordsAtNodes:
         source=blank,
     )
     on_tree = replace(forms, language=history.tip_of_language[forms.language])
-    in_class = np.concatenate([history.characters.judgment_class, classes])
+    in_class = np.concatenate([history.characters.observed_class, classes])
     return WordsAtNodes(
         on_tree + new_forms, judgments + new_judgments, in_class, len(forms), rows, reflexes
     )

@@ -57,11 +57,11 @@ class HistoryView(View):
         size = np.bincount(characters.pair_class)
         at_root = states.of_class[states.selected & (states.node == self.tree.root)]
         order = np.lexsort(
-            (-size, -np.bincount(at_root, minlength=len(size)), characters.class_concept)
+            (-size, -np.bincount(at_root, minlength=len(size)), characters.class_character)
         )
         self.rank = np.argsort(order)  # our number for each class of the History
-        self.class_concept, self.class_start = characters.class_concept, characters.class_start
-        self.class_set, self.class_size = characters.class_set[order], size[order]
+        self.class_character, self.class_start = characters.class_character, characters.class_start
+        self.class_label, self.class_size = characters.class_label[order], size[order]
         self.words = self._words()
         self.states = states._replace(of_class=self.rank[states.of_class])
         self.events = events._replace(of_class=self.rank[events.of_class])
@@ -71,9 +71,9 @@ class HistoryView(View):
         """By concept."""
         start, labels = self.class_start, self._labels()
         words = self._by_concept(self.words, self.words.concept)
-        states = self._by_concept(self.states, self.class_concept[self.states.of_class])
-        events = self._by_concept(self.events, self.class_concept[self.events.of_class])
-        columns = (self.class_set, labels, self.class_size)
+        states = self._by_concept(self.states, self.class_character[self.states.of_class])
+        events = self._by_concept(self.events, self.class_character[self.events.of_class])
+        columns = (self.class_label, labels, self.class_size)
         sets, names, sizes = ([part.tolist() for part in np.split(c, start[1:-1])] for c in columns)
         return list(map(Story, self.concepts, sets, names, sizes, words, states, events))
 
@@ -99,7 +99,7 @@ class HistoryView(View):
 
     def alignments(self) -> dict[int, list[tuple[list[str], list[int]]]]:
         """By class: its commonest reflexes, aligned, each with the nodes that have it."""
-        lexicon, classes = self.history.lexicon, self.rank[self.history.characters.judgment_class]
+        lexicon, classes = self.history.lexicon, self.rank[self.history.characters.observed_class]
         nodes = self.history.tip_of_language[lexicon.forms.language[lexicon.judgments.form]]
         return {
             k: [(row, nodes[own].tolist()) for row, own in zip(x.rows, x.judgments, strict=True)]
@@ -112,7 +112,7 @@ class HistoryView(View):
         forms, judged = words.forms, words.judgments.form
         uncoded = np.flatnonzero(np.bincount(judged, minlength=len(forms)) == 0)
         rows = np.append(judged, uncoded)
-        of_class = np.append(self.rank[words.judgment_class], np.full(len(uncoded), UNCODED))
+        of_class = np.append(self.rank[words.observed_class], np.full(len(uncoded), UNCODED))
         return ShownWords(
             forms.language[rows], of_class, forms.concept[rows], forms.form[rows], forms.loan[rows]
         )

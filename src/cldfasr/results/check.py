@@ -6,6 +6,7 @@ import numpy as np
 
 from cldfasr._util.errors import some
 from cldfasr._util.terminal import aligned
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Selected
@@ -29,7 +30,7 @@ class Check:
     @classmethod
     def of(cls, selected: Selected, data: WordsOnTrees | None = None) -> "Check":
         lexicon, usable = selected.used, selected.ids
-        forms, characters = lexicon.forms, Characters.of(lexicon)
+        forms, characters = lexicon.forms, cognate_characters(lexicon)
         counts = np.zeros((len(lexicon.concepts), len(usable)), dtype=int)
         np.add.at(counts, (forms.concept, forms.language), 1)
         filled = characters.known if len(lexicon.judgments) else counts > 0

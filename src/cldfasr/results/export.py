@@ -9,6 +9,7 @@ import numpy as np
 from cldfasr._util.choices import CODINGS
 from cldfasr._util.errors import InputError, check_choice, some
 from cldfasr.characters import exports as formats
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.exports import MISSING, SYMBOLS, SymbolMatrix
 from cldfasr.characters.matrix import Characters
 from cldfasr.io.folder import replacing
@@ -56,7 +57,9 @@ def write_wordlist(
         title = str(lexicon.origin.properties.get("dc:title", lexicon.origin.name))
         run = {"command": "asr.export", "options": options, "notes": notes}
         metadata = writer.finish("Wordlist", title, origins, run)
-    return Export(Path(output) / metadata.name, len(ids), Characters.of(lexicon).class_count, notes)
+    return Export(
+        Path(output) / metadata.name, len(ids), cognate_characters(lexicon).class_count, notes
+    )
 
 
 def write_matrix_folder(
@@ -67,7 +70,7 @@ def write_matrix_folder(
     data: WordsOnTrees | None,
 ) -> Export:
     (lexicon, notes, origins), forest = _content(selected, data), data and data.forest
-    characters, concepts = Characters.of(lexicon), [concept.id for concept in lexicon.concepts]
+    characters, concepts = cognate_characters(lexicon), [concept.id for concept in lexicon.concepts]
     matrix = _matrix(characters, concepts, how)
     with replacing(output, [file for origin in origins for file in origin.files]) as staging:
         (staging / _FILES[format]).write_text(_text(matrix, concepts, format), encoding="ascii")

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
 from cldfasr.io.tables import Table, text_array
 from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, row_numbers
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.lexicon.write import form_columns, write_cognates, write_concepts
+from cldfasr.lexicon.write import form_columns, write_cognates, write_cognatesets, write_concepts
 from cldfasr.reconstruction.causes import ERROR_KINDS, Errors
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.methods import find_method
@@ -29,6 +30,7 @@ def write_history(writer: Writer, history: History, unit: str) -> None:
     columns = form_columns(words.forms, ids, concept_ids, lexicon.origin) + _about_forms(words)
     writer.table("forms.csv", columns, "FormTable")
     write_cognates(writer, words.forms, words.judgments, lexicon.origin)
+    write_cognatesets(writer, lexicon)
     columns = _classes_at_nodes(history, states.node, states.of_class) + _scores(history)
     writer.table("states.csv", columns, about="Cognate classes at the ancestors")
     columns = [
@@ -97,7 +99,7 @@ def _about_forms(words: WordsAtNodes) -> list[Column]:
 def read_history(stored: Stored) -> History:
     tree, nodes, node_of = read_tree(stored)
     lexicon, facts = stored.lexicon, stored.facts
-    characters = Characters.of(lexicon)
+    characters = cognate_characters(lexicon)
     method = find_method(facts["method"], facts.get("coding", "binary"))
     class_of = _class_numbers(lexicon, characters)
 
@@ -128,8 +130,8 @@ def _class_name(concept: str, cognateset: str) -> str:
 
 
 def _class_numbers(lexicon: Lexicon, characters: Characters) -> dict[str, int]:
-    concepts = (lexicon.concepts[concept].id for concept in characters.class_concept.tolist())
-    return {name: k for k, name in enumerate(map(_class_name, concepts, characters.class_set))}
+    concepts = (lexicon.concepts[concept].id for concept in characters.class_character.tolist())
+    return {name: k for k, name in enumerate(map(_class_name, concepts, characters.class_label))}
 
 
 def _places(

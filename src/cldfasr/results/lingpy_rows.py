@@ -20,8 +20,8 @@ def wordlist_rows(history: History) -> dict[int, list]:
     words = all_words(history)
     forms, concepts = words.forms, history.lexicon.concepts
     sets: list[list[tuple[int, str]]] = [[] for _ in range(len(forms))]
-    for form, k in zip(words.judgments.form.tolist(), words.judgment_class.tolist(), strict=True):
-        sets[form].append((k + 1, history.characters.class_set[k]))
+    for form, k in zip(words.judgments.form.tolist(), words.observed_class.tolist(), strict=True):
+        sets[form].append((k + 1, history.characters.class_label[k]))
     scores = history.states.score[words.state_rows].tolist()
     rows: list[list] = [list(HEADER)]
     for form, (node, concept) in enumerate(zip(forms.language, forms.concept, strict=True)):

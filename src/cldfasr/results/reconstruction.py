@@ -244,4 +244,4 @@ class Reconstruction(Result):
             return rows
         lexicon = self.history.lexicon
         number = lexicon.concepts.index(concept_finder(lexicon).one(concept))
-        return rows[self.history.characters.class_concept[classes[rows]] == number]
+        return rows[self.history.characters.class_character[classes[rows]] == number]

@@ -88,9 +88,8 @@ class Experts:
             usual = Counter(self.family_of[id] for id in ids if id in self.family_of).most_common(1)
             strays = [id for id in ids if usual and self.family_of.get(id) != usual[0][0]]
             return paths | dict.fromkeys(strays, ())
-        return paths | {
-            id: paths[id][paths[id][:1] == (self._family_column.get(id),) :] for id in ids
-        }
+        families = {(name,) for name in self._family_column.values()}
+        return paths | {id: paths[id][paths[id][:1] in families :] for id in ids}
 
     @cached_property
     def _family_column(self) -> dict[str, str]:
