@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/cldfbench asr.reconstruct --example --output build/demo
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 # With every dependency at its lower bound, on Python 3.11. TESTS can name some of the tests.
 test-lowest: build/lowest/installed

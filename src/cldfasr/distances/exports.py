@@ -35,7 +35,7 @@ def write_nexus(writer: Writer, matrix: DistanceMatrix) -> None:
 
 def _complete(matrix: DistanceMatrix, program: str, file: str) -> DistanceMatrix:
     kept = matrix.complete_part(np.zeros(len(matrix.rows), dtype=bool))
-    complete = matrix.among([matrix.rows[at] for at in kept])
+    complete = matrix.among([matrix.lexicon.languages[at].id for at in kept])
     lacking = len(matrix.rows) - len(complete.rows)
     without = f" It leaves out {lacking:,} of the languages, which lack distances."
     announce(f"Give {program} the file {file}.{without if lacking else ''}")

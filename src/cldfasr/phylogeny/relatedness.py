@@ -115,7 +115,7 @@ def outgroup_notes(
             outside += side
     note = (
         f"The tree's first split cuts off what looks like an outgroup: "
-        f"{some(selected.names(outside))}. The root is then their ancestor too; --outgroup drops them."
+        f"{some(selected.names(outside))}. The root is their ancestor too; --outgroup drops them."
     )
     return [note] * bool(outside)
 

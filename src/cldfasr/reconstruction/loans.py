@@ -65,7 +65,7 @@ class Loans:
         return OldLoans(classes, (inherited | borrowed)[:, classes], weight[inner])
 
     def are_borrowed(self, nodes: np.ndarray, classes: np.ndarray) -> np.ndarray:
-        """For each pair: whether half or more of the class's speakers below the node borrowed it."""
+        """For each pair: whether at least half the class's speakers below the node borrowed it."""
         keys = (
             self.characters.pair_class * len(self.tree) + self._tips[self.characters.pair_language]
         )
