@@ -34,7 +34,7 @@ from cldfasr._util.vectors import (
 
 CATEGORIES = 4
 LEAST_CHANGE = 1e-12  # keeps every message above zero
-_CERTAIN = 1e60  # the odds at a tip with the class: far more than any branch passes on
+CERTAIN = 1e60  # the odds at a tip with the class: far more than any branch passes on
 _FACTORIAL = tuple(math.factorial(n) for n in range(8))
 load, quad = loader(CATEGORIES), filler(CATEGORIES)
 
@@ -71,10 +71,10 @@ def log_likelihood(
     if ascertainment:
         # Divide by the chance that a class is seen at all. In the gradient, that is the same as
         # adding the expected number of unseen classes, each of them the baseline.
-        unseen = exp(base_log) / CATEGORIES
-        seen = max(1 - total(unseen), 1e-100)
+        unseen = exp(base_log)
+        seen = chance_seen(total(unseen))
         result -= class_count * math.log(seen)
-        everything = everything + class_count / seen * unseen
+        everything = everything + class_count / seen / CATEGORIES * unseen
     # The expected number of classes that a branch takes to 1, from 0 and from 1. The visits give
     # what they add to the baseline's.
     arriving = np.zeros((len(parent), 2, CATEGORIES))
@@ -176,13 +176,13 @@ def baseline(tree: Branches, start: np.ndarray) -> tuple[np.ndarray, Any]:
         store(base, (v, ODDS), quad(1.0 * (is_open & ~is_wide[v])))
     for v in range(len(parent)):
         odds = load(base, (v, ODDS))
-        store(base, (v, START), odds + _CERTAIN * (language[v] >= 0))
+        store(base, (v, START), odds + CERTAIN * (language[v] >= 0))
         if is_wide[v]:
             odds = exp(odds)
         zero, one, inverse, gain, inherited = _step_up(odds, load(change, (v,)), ones)
         store(base, (v, GAIN), gain)
         store(base, (v, INHERITED), inherited)
-        store(base, (v, PER_ZERO), one * inverse * (1 / _CERTAIN if language[v] >= 0 else 1.0))
+        store(base, (v, PER_ZERO), one * inverse * (1 / CERTAIN if language[v] >= 0 else 1.0))
         store(base, (v, PER_ODDS), zero * zero * inverse)
         scale, odds, up = scale * zero, one * one * inverse, parent[v]
         if exceeds(1e-200, scale):
@@ -211,7 +211,7 @@ def prune(
         v, k, up = node[visit], of_class[visit], above[visit]
         odds = load(own, (visit, ODDS))
         if is_wide[v]:
-            bounded = minimum(odds, math.log(_CERTAIN))
+            bounded = minimum(odds, math.log(CERTAIN))
             store(logs, (k,), load(logs, (k,)) + (odds - bounded))
             odds = exp(bounded)
         zero, one, inverse, gain, inherited = _step_up(odds, load(change, (v,)), ones)
@@ -240,7 +240,20 @@ def prune(
 @kernel(forceinline=True, fastmath={"contract"})
 def _step_up(odds: Any, change: Any, ones: float) -> tuple[Any, Any, Any, Any, Any]:
     """The message for states 0 and 1 of the parent, 1 / their product, GAIN and INHERITED."""
-    up, down = change * ones, change * (1 - ones)
-    zero, one = 1 - up + up * odds, down + (1 - down) * odds
+    zero, one = message(odds, change, ones)
     inverse = 1 / (zero * one)
-    return zero, one, inverse, up * one * (odds * inverse), (1 - change) * (odds * inverse)
+    gain = change * ones * one * (odds * inverse)
+    return zero, one, inverse, gain, (1 - change) * (odds * inverse)
+
+
+@kernel(forceinline=True, fastmath={"contract"})
+def message(odds: Any, change: Any, ones: float) -> tuple[Any, Any]:
+    """The likelihoods of states 0 and 1 at one end of a branch, from the odds at the other."""
+    up, down = change * ones, change * (1 - ones)
+    return 1 - up + up * odds, down + (1 - down) * odds
+
+
+@kernel(forceinline=True)
+def chance_seen(unseen: float) -> float:
+    """That some language has a class, from the baseline's likelihood summed over the categories."""
+    return max(1 - unseen / CATEGORIES, 1e-100)

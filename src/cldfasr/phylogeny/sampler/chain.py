@@ -1,0 +1,190 @@
+"""One Markov chain: its state, and the cycle of moves that takes it to the next."""
+
+import copy
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import expit, logit
+
+from cldfasr.likelihood.binary import change_probabilities
+from cldfasr.likelihood.local import lay_out
+from cldfasr.likelihood.models import gamma_rates
+from cldfasr.likelihood.pooled import Pools, Pruned, prune_pools
+from cldfasr.phylogeny.priors import Priors
+from cldfasr.phylogeny.sampler.dating import lines_of, redate
+from cldfasr.phylogeny.sampler.nodes import postorder
+from cldfasr.phylogeny.sampler.prior import (
+    CLOCK,
+    NET,
+    ONES,
+    PARAMETERS,
+    SHAPE,
+    TURNOVER,
+    VARIANCE,
+    Process,
+    log_prior,
+    rates_of,
+)
+from cldfasr.phylogeny.sampler.sides import Sides
+from cldfasr.phylogeny.sampler.start import start_nodes
+from cldfasr.phylogeny.sampler.tour import tour
+
+JUMPS = 4  # tries in a cycle
+# The shares of accepted proposals that tuning aims at.
+_JUMP_SHARE, _RESIZE_SHARE, _LINE_SHARE = 0.25, 0.6, 0.44
+_LONGEST_STEP = 5.0
+
+
+class Model(NamedTuple):
+    pools: Pools
+    process: Process
+
+    @staticmethod
+    def of(pools: Pools, priors: Priors) -> "Model":
+        least, mean = priors.root_guess
+        has_root = frozenset(range(len(pools.states))) in priors.ages
+        rate = 0.0 if has_root else 1 / (mean - least)
+        return Model(pools, Process(bool(priors.ages), priors.has_ancient_tips, rate))
+
+
+@dataclass(eq=False)
+class Chain:
+    """All that the future of a run depends on."""
+
+    nodes: np.ndarray
+    theta: np.ndarray
+    rng: Generator
+    jump: np.ndarray  # a root of the covariance of `jumped`'s steps
+    steps: np.ndarray  # the log length of a step along each line of the clock
+    log_pull: float
+    turn: int = 0  # the node that has moved last
+
+    @classmethod
+    def starting(
+        cls, model: Model, priors: Priors, distances: np.ndarray, ones: float, rng: Generator
+    ) -> Self:
+        nodes, speed = start_nodes(distances, priors, rng)
+        theta = 0.3 * rng.standard_normal(PARAMETERS)
+        theta[ONES] += logit(ones)
+        speed *= _change_a_redraw(theta)
+        if not model.process.is_dated:
+            nodes["age"], speed = nodes["age"] * speed, 1.0
+        time = _times(nodes)[nodes["parent"] >= 0]
+        nodes["log_length"][nodes["parent"] >= 0] = np.log(speed * time)
+        theta[CLOCK] = math.log(speed)
+        theta[VARIANCE] += math.log(speed * time.mean() / 2)
+        theta[NET] += math.log(0.1)
+        theta[TURNOVER] += math.log(20 * len(time) / time.sum())
+        classes = model.pools.class_bounds[-1] + 1
+        jump = np.eye(4) / math.sqrt(classes)
+        steps = np.full(len(lines_of(model.process)), -math.log(len(nodes)) / 2)
+        return cls(nodes, theta, rng, jump, steps, math.log(classes / 4))
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self)
+
+
+class Mover:
+    """Takes a chain through cycles. What it keeps between them follows from the chain."""
+
+    def __init__(self, model: Model, chain: Chain) -> None:
+        self.model, self.chain = model, chain
+        self._sides, self._lines = Sides.empty(model.pools), lines_of(model.process)
+        self._evaluate()
+
+    def cycle(self, turns: int, gain: float = 0.0) -> None:
+        """With a gain, the steps are tuned, and the chain is no sample yet."""
+        self.move_branches(turns, gain)
+        self.move_ages(gain)
+        self.move_all(gain)
+
+    def move_branches(self, turns: int, gain: float = 0.0) -> None:
+        chain, pools, ones = self.chain, self.model.pools, expit(self.chain.theta[ONES])
+        columns = self._sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
+        lay_out(columns, pools, self.pruned, chain.rng.random(len(self.pruned.weights)))
+        pull = math.exp(chain.log_pull) / _change_a_redraw(chain.theta)
+        rates, sides = rates_of(chain.theta, self.model.process), self._sides._replace(columns=columns)
+        chain.turn, share = tour(sides, chain.nodes, chain.turn, turns, pull, rates, chain.rng)
+        chain.log_pull -= 2 * gain * (share - _RESIZE_SHARE)
+
+    def move_ages(self, gain: float = 0.0) -> None:
+        chain = self.chain
+        steps = self._lines * np.exp(chain.steps)[:, None]
+        shares = redate(chain.nodes, chain.theta, self.model.process, steps, chain.rng)
+        chain.steps = (chain.steps + gain * (shares - _LINE_SHARE)).clip(max=math.log(_LONGEST_STEP))
+        self._evaluate()
+
+    def move_all(self, gain: float = 0.0) -> None:
+        """The steps learn their shape as in Vihola's (2012) robust adaptive Metropolis."""
+        chain, process = self.chain, self.model.process
+        for normal in chain.rng.standard_normal((JUMPS, len(chain.jump))):
+            step = chain.jump @ normal
+            nodes, theta, jacobian = jumped(chain.nodes, chain.theta, process, step)
+            prior, pruned = log_prior(nodes, theta, process), self._pruned(nodes, theta)
+            ratio = prior + pruned.log - self.log_prior - self.pruned.log + jacobian
+            chance = math.exp(min(ratio, 0)) if math.isfinite(ratio) else 0.0
+            if chain.rng.random() < chance:
+                chain.nodes, chain.theta, self.log_prior, self.pruned = nodes, theta, prior, pruned
+            if gain:
+                growth = math.sqrt(1 + min(8 * gain, 2) * (chance - _JUMP_SHARE)) - 1
+                chain.jump += growth * np.outer(step, normal) / (normal @ normal)
+
+    def _evaluate(self) -> None:
+        nodes, theta = self.chain.nodes, self.chain.theta
+        self.order, self.parent = postorder(nodes)
+        self._language = np.where(nodes["left"][self.order] < 0, self.order, np.int32(-1))
+        self.log_prior = log_prior(nodes, theta, self.model.process)
+        self.pruned = self._pruned(nodes, theta)
+
+    def _pruned(self, nodes: np.ndarray, theta: np.ndarray) -> Pruned:
+        amounts = np.exp(nodes["log_length"][self.order])[:, None] * _redraw_rates(theta)
+        tree = self.parent, self._language, np.zeros(len(nodes), bool)
+        ones = float(expit(theta[ONES]))
+        return prune_pools((*tree, change_probabilities(amounts), ones), self.model.pools)
+
+
+def jumped(
+    nodes: np.ndarray, theta: np.ndarray, process: Process, step: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """A move of everything that the likelihood sees, and its log Jacobian.
+
+    The step has the changes in ONES and SHAPE, in the log scale of all lengths, and in VARIANCE.
+    With the last, each length keeps about its place in its prior distribution.
+    """
+    nodes, new, (*_, scale, noise) = nodes.copy(), theta.copy(), step
+    branches = nodes["parent"] >= 0
+    shape = _times(nodes)[branches] * math.exp(theta[CLOCK] - theta[VARIANCE])
+    (mean, spread), (new_mean, new_spread) = map(_log_gamma_moments, (shape, shape / np.exp(noise)))
+    new[[ONES, SHAPE]] += step[:2]
+    new[VARIANCE] += scale + noise
+    factor, away = new_spread / spread, nodes["log_length"][branches] - theta[VARIANCE] - mean
+    nodes["log_length"][branches] = new[VARIANCE] + new_mean + factor * away
+    jacobian = np.log(factor).sum()
+    if process.is_dated:
+        new[CLOCK] += scale
+    else:
+        nodes["age"] *= math.exp(scale)
+        new[NET] -= scale
+        jacobian += scale * (len(nodes) // 2)
+    return nodes, new, jacobian
+
+
+def _log_gamma_moments(shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Roughly, the mean and the standard deviation of the log of a gamma variable."""
+    return np.log(shape + 0.5) - 1 / shape, np.sqrt(1 / (shape + 0.5) + 1 / shape**2)
+
+
+def _times(nodes: np.ndarray) -> np.ndarray:
+    return nodes["age"][nodes["parent"]] - nodes["age"]
+
+
+def _change_a_redraw(theta: np.ndarray) -> float:
+    """Lengths count changes, but the likelihood counts redraws, which may give the same state."""
+    return 2 * expit(theta[ONES]) * expit(-theta[ONES])
+
+
+def _redraw_rates(theta: np.ndarray) -> np.ndarray:
+    return gamma_rates(math.exp(theta[SHAPE])) / _change_a_redraw(theta)
