@@ -44,7 +44,7 @@ def test_any_number_of_workers_writes_the_same_bytes(command, tmp_path):
         ("asr.distances --example --query French --format phylip", "full matrix"),
         ("asr.distances --example --pmi none.json", "Cannot read none.json"),
         ("asr.distances --example --measure ldn --pmi none.json", "no effect"),
-        ("asr.distances --example --languages French", "1 usable languages"),
+        ("asr.distances --example --languages French", "too few usable languages: 1"),
         ("asr.distances --example --concepts all", "1 usable concepts"),
         ("asr.distances --example --min-shared 0", "at least 1"),
         ("asr.distances --example --min-items 99", "under 99 concepts"),

@@ -62,7 +62,8 @@ def test_evidence_gives_the_distances_of_resampled_concepts():
     most, shared = np.log(12 * 11 + 1), evidence.pairs.shared(slice(None), slice(None), weights)
     similar = (most - 1 - expected * most) * np.sqrt(12 / shared) / (most - 1)
     below = np.tril_indices(6, -1)
-    assert evidence.similarities(weights)[below] == pytest.approx(similar[below], abs=0.005)
+    found = evidence.similarities(np.arange(6), weights)
+    assert found == pytest.approx(similar[below], abs=0.005)
 
 
 @given(seeds)

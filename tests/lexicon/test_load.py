@@ -197,4 +197,4 @@ def test_the_same_rows_as_pycldf(data):
         for row in dataset["FormTable"]
     }
     expected = [(*form[row["Form_ID"]], row["Cognateset_ID"]) for row in dataset["CognateTable"]]
-    assert judgments(load_lexicon(dataset)) == expected
+    assert judgments(load_lexicon(dataset)) == list(dict.fromkeys(expected))

@@ -195,4 +195,5 @@ def test_fitted_lengths_are_as_likely_as_phangorns(bcd, rscript, tmp_path):
     show(c(best(read.tree("{tmp_path}/fitted.nwk"), FALSE), best(tree, TRUE)))
     """
     ours, theirs = map(float, rscript(setup + script).split())
-    assert ours == pytest.approx(theirs, abs=0.1)
+    # The prior on the lengths costs a little likelihood: far less than a unit for each branch.
+    assert theirs - 3 < ours < theirs + 0.1

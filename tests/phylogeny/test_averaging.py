@@ -5,7 +5,7 @@ import pytest
 from builders import clades, random_tree, seeds
 from hypothesis import given
 
-from cldfasr.distances.additive import FLOOR, additive, bigram_term
+from cldfasr.distances.additive import FLOOR, BigramTerm, additive, with_bigrams
 from cldfasr.phylogeny.averaging import average_tree, path_lengths, varied_weights
 from cldfasr.phylogeny.rooting import rooted_on_outgroup
 from cldfasr.trees.newick import parse_newick
@@ -49,4 +49,6 @@ def test_similarities_far_below_chance_or_above_one_give_usable_distances():
 
 def test_a_list_that_is_odd_in_its_bigrams_is_not_pushed_from_all_others():
     oddness = np.array([0.1, 0.4, 0.2])
-    assert bigram_term(oddness[:, None] + oddness) == pytest.approx(0)
+    lists, distances = np.arange(3), (oddness[:, None] + oddness).astype("f4")
+    added = with_bigrams(np.zeros(3, "f4"), lists, BigramTerm.of(distances, lists))
+    assert added == pytest.approx(0, abs=1e-7)

@@ -81,7 +81,7 @@ def test_refusals(tmp_path):
     with pytest.raises(InputError, match=r"tree 2.*differ in their tips: D, E"):
         shaped(tmp_path / "two.nwk")
     with pytest.raises(InputError, match="no cognate judgments"):
-        shaped(None, lexicon_of({"c": {"A": "", "B": ""}, "d": {"A": "x"}}), concepts="c")
+        shaped(None, lexicon_of({"c": {"A": "", "B": ""}, "d": {"A": "k"}}), concepts="c")
     with pytest.raises(InputError, match="2 are needed"):
         shaped(None, languages="A")
 

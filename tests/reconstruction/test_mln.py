@@ -185,7 +185,7 @@ def test_the_files_of_the_network(command, tmp_path):
     text = "".join(
         "\t".join(row) + "\n" for row in [["Language", "Concept", "Form", "Cognacy"], *rows]
     )
-    (tmp_path / "words.tsv").write_text(text.replace("\tx\n", "\t<x>&\n"))
+    (tmp_path / "words.tsv").write_text(text.replace("one\t", "<one>&\t"))
     words = [
         "asr.reconstruct",
         tmp_path / "words.tsv",
@@ -197,11 +197,11 @@ def test_the_files_of_the_network(command, tmp_path):
     assert command(*words, "--method", "mln", "--graphml")[0] == 0
     assert pycldf.Dataset.from_metadata(tmp_path / "out" / "cldf-metadata.json").validate()
     assert [list(row.values())[1:] for row in read_csv(tmp_path / "out" / "links.csv")[:2]] == [
-        ["a", "g", "one", "<x>&", "2"],
+        ["a", "g", "one", "x", "2"],
         ["a", "g", "two", "y", "2"],
     ]
     graph = networkx.read_graphml(tmp_path / "out" / "network.graphml")
-    assert graph["a"]["g"]["classes"] == "one: <x>&; two: y"
+    assert graph["a"]["g"]["classes"] == "<one>&: x; two: y"
     assert command(*words)[0] == 0 and not (tmp_path / "out" / "links.csv").exists()
     assert command(*words, "--links")[0] == 0 and (tmp_path / "out" / "links.csv").exists()
 

@@ -17,7 +17,8 @@ def summary(result: Reconstruction) -> str:
     root = history.nodes[-1].name if history.nodes[-1].is_named else "the root"
     lines = [
         f"Data: {history.lexicon.origin.name}, {len(result.languages):,} languages, "
-        f"{len(characters.coded_characters):,} concepts, {characters.class_count:,} cognate classes",
+        f"{len(characters.coded_characters):,} concepts, "
+        f"{characters.class_count:,} cognate classes",
         f"Trees: {history.tree_count:,}, with {len(result.ancestors):,} ancestors",
         *(f"  {printable(note)}" for note in result.notes),
         printable(f"First split of {root}: {first_split(history.tree, history.nodes)}"),

@@ -21,13 +21,21 @@ Morphemes = tuple[str, ...]
 
 def shown_morphemes(form: str) -> Morphemes:
     """Han characters, or else the pieces between boundary marks; without comments and variants."""
+    if _is_plain(form):
+        return (form.lower(),)
     word = _ASIDE.sub("", form).lower()
     return tuple(HAN.findall(word) or _PIECE.findall(word))
 
 
 def spelled_sounds(form: str) -> str:
     """A form without comments and variants; "" if it is in Han characters, which hide change."""
+    if _is_plain(form):
+        return form
     return "" if HAN.search(form) or form == NO_FORM else _ASIDE.sub("", form).strip()
+
+
+def _is_plain(form: str) -> bool:
+    return form.isalpha() and (form.isascii() or not HAN.search(form))
 
 
 def coded_segments(lexicon: Lexicon, judgments: Sequence[int] | np.ndarray) -> list[str]:

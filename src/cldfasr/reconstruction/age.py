@@ -4,6 +4,7 @@ import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr.characters.matrix import Cells, Characters
+from cldfasr.io.tables import text_array
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import spelled_sounds
 from cldfasr.lexicon.typical import likeness
@@ -20,18 +21,14 @@ def antiquity(tree: Tree) -> np.ndarray:
 
 def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     """For each class, how much more its forms differ than is usual: young words look alike."""
-    written, of_class = lexicon.forms.form[lexicon.judgments.form], characters.observed_class
-    spelling = {form: spelled_sounds(form) for form in set(written)}
-    rows = np.flatnonzero([bool(spelling[form]) for form in written])
-    classes, of_class, members = np.unique(of_class[rows], return_inverse=True, return_counts=True)
-    diversity = np.zeros(characters.class_count)
-    if (members > 2).any():
-        alike = (
-            np.bincount(of_class, likeness([spelling[form] for form in written[rows]], of_class))
-            / members
-        )
-        diversity[classes] = np.where(members > 1, alike[members > 2].mean() - alike, 0)
-    return diversity
+    spelled = text_array(map(spelled_sounds, lexicon.forms.form[lexicon.judgments.form].tolist()))
+    rows, count = np.flatnonzero(spelled != ""), characters.class_count
+    of_class = characters.observed_class[rows]
+    members = np.bincount(of_class, minlength=count)
+    if not (members > 2).any():
+        return np.zeros(count)
+    alike = np.bincount(of_class, likeness(spelled[rows], of_class), count) / members.clip(1)
+    return np.where(members > 1, alike[members > 2].mean() - alike, 0)
 
 
 def lateness(tree: PlacedTree, cells: Cells) -> np.ndarray:

@@ -21,10 +21,13 @@ from cldfasr.reconstruction.derivations import companions
 from cldfasr.reconstruction.loans import Loans
 from cldfasr.reconstruction.ml import FITTING_TREES
 from cldfasr.reconstruction.states import Scorer
+from cldfasr.reconstruction.unanimity import unanimous
 from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.source import spread
 
 _FEW_TREES = 10  # of a sample, for the signs that differ little between its trees
+# The least probability of a class that all descendants have: no cousin can outweigh them.
+_IF_UNANIMOUS = 0.51
 _PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters to their bounds.
 
 
@@ -66,8 +69,11 @@ class Auto:
         signs = self.signs(concept)
         chances = Weights().probabilities(signs)
         if concept in self.companions:
-            return with_companions(chances, signs.present, self.companions[concept])
-        return chances
+            chances = with_companions(chances, signs.present, self.companions[concept])
+        tree, tips = self.forest.summary, self.forest.tip_of_language
+        is_sure = unanimous(tree, tips, self.characters.cells[concept])
+        is_sure[:, self.loans.parallel(concept)] = False
+        return np.maximum(chances, _IF_UNANIMOUS, out=chances, where=is_sure)
 
     def signs(self, concept: int) -> Signs:
         first, after = self.characters.class_start[concept : concept + 2]
@@ -80,10 +86,8 @@ class Auto:
         cells = Cells.of(
             np.column_stack([inherited, *in_families, old.speakers, borrowed.any(axis=1)])
         )
-        of_families, of_loans = (
-            slice(count, count + len(families)),
-            slice(count + len(families), -1),
-        )
+        of_families = slice(count, count + len(families))
+        of_loans = slice(of_families.stop, -1)
 
         mean_odds = np.sqrt(np.multiply(*(odds(each(cells, count)) for each in self.posteriors)))
         few = spread(self.forest.placed, _FEW_TREES)

@@ -1,6 +1,6 @@
 """Which words are built on which."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -38,11 +38,11 @@ def companions(lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray
     return found
 
 
-def _classes_of_forms(lexicon: Lexicon, characters: Characters) -> dict[int, set[int]]:
-    classes = defaultdict(set)
-    for form, k in zip(
-        lexicon.judgments.form.tolist(), characters.observed_class.tolist(), strict=True
-    ):
+def _classes_of_forms(
+    lexicon: Lexicon, characters: Characters, rows: np.ndarray | slice = slice(None)
+) -> dict[int, set[int]]:
+    classes, forms = defaultdict(set), lexicon.judgments.form[rows].tolist()
+    for form, k in zip(forms, characters.observed_class[rows].tolist(), strict=True):
         classes[form].add(k)
     return classes
 
@@ -60,26 +60,36 @@ def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]
 
     A word that is in several classes counts for the one that has it most often.
     """
-    rows, of_class = lexicon.judgments.form, characters.observed_class.tolist()
-    written, concepts = lexicon.forms.form[rows], lexicon.forms.concept[rows].tolist()
-    split = {form: shown_morphemes(form) for form in set(written)}
-    words = [split[form] for form in written]
-    counts = Counter(zip(of_class, words, strict=True))
-    most: dict[int, int] = defaultdict(int)
-    for (k, word), count in counts.items():
-        most[k] = max(most[k], count * bool(word))
-    base_of: dict[tuple[int, Morphemes], int] = {}
-    rank = characters.class_rank.tolist()
-    for (k, word), count in sorted(counts.items(), key=lambda item: (item[1], rank[item[0][0]])):
-        text = "".join(word)
-        if 2 * count > most[k] and (len(text) >= _SHORTEST_BASE or HAN.match(text)):
-            base_of[int(characters.class_character[k]), word] = k
-    classes = _classes_of_forms(lexicon, characters)
-    for row, word in enumerate(words):
-        if 1 < len(word) <= LONGEST_COMPOUND:
-            keys = ((concepts[row], run) for run in _runs(word))
-            found = {base_of[key] for key in keys if key in base_of}
-            yield from ((row, k) for k in found - classes[rows[row]])
+    rows, of_class = lexicon.judgments.form, characters.observed_class
+    written, concepts = lexicon.forms.form[rows].tolist(), lexicon.forms.concept[rows]
+    number_of: dict[Morphemes, int] = {}
+    numbers = {x: number_of.setdefault(shown_morphemes(x), len(number_of)) for x in set(written)}
+    words, word = list(number_of), np.fromiter(map(numbers.__getitem__, written), int, len(rows))
+    sizes = np.fromiter(map(len, words), int, len(words))[word]
+
+    keys, counts = np.unique((of_class * len(words) + word)[sizes > 0], return_counts=True)
+    classes, own_word = np.divmod(keys, len(words))
+    most = np.zeros(characters.class_count, dtype=int)
+    np.maximum.at(most, classes, counts)
+    usual = np.flatnonzero(2 * counts > most[classes])
+    usual = usual[np.lexsort((characters.class_rank[classes[usual]], counts[usual]))]
+    in_concept = characters.class_character[classes[usual]] * len(words) + own_word[usual]
+    base_of = dict(zip(in_concept.tolist(), classes[usual].tolist(), strict=True))
+
+    long = np.flatnonzero((sizes > 1) & (sizes <= LONGEST_COMPOUND))
+    parts = {
+        own: {number_of[run] for run in _runs(words[own]) if run in number_of and _may_be_base(run)}
+        for own in set(word[long].tolist())
+    }
+    classes_of = _classes_of_forms(lexicon, characters, np.isin(rows, rows[long]))
+    columns = long, rows[long], word[long], concepts[long] * len(words)
+    for row, form, own, first in zip(*(column.tolist() for column in columns), strict=True):
+        found = {base_of[first + part] for part in parts[own] if first + part in base_of}
+        yield from ((row, k) for k in found - classes_of[form])
+
+
+def _may_be_base(word: Morphemes) -> bool:
+    return sum(map(len, word)) >= _SHORTEST_BASE or bool(HAN.match(word[0]))
 
 
 def _runs(word: Morphemes) -> Iterator[Morphemes]:

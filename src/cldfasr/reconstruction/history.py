@@ -50,9 +50,8 @@ class History:
     def class_ids(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The IDs of their concepts, and of their cognate sets."""
         concepts = np.array([concept.id for concept in self.lexicon.concepts], dtype=object)
-        return concepts[self.characters.class_character[classes]], self.characters.class_label[
-            classes
-        ]
+        of_concept = self.characters.class_character[classes]
+        return concepts[of_concept], self.characters.class_label[classes]
 
     @cached_property
     def _selected_before(self) -> np.ndarray:

@@ -46,10 +46,13 @@ class Loans:
         has[self.is_loan[pairs].astype(int), characters.pair_language[pairs], classes] = True
         return has[0], has[1]
 
+    def parallel(self, concept: int) -> np.ndarray:
+        """For each class: whether the wordlist says that its languages each borrowed it apart."""
+        return self._is_parallel[slice(*self.characters.class_start[concept : concept + 2])]
+
     def old_loans(self, concept: int, inherited: np.ndarray, borrowed: np.ndarray) -> OldLoans:
-        first, inner = self.characters.class_start[concept], self.tree.inner
-        is_parallel = self._is_parallel[first : first + borrowed.shape[1]]
-        classes = np.flatnonzero((borrowed.sum(axis=0) > 1) & ~is_parallel)
+        inner = self.tree.inner
+        classes = np.flatnonzero((borrowed.sum(axis=0) > 1) & ~self.parallel(concept))
         if not len(classes):
             return OldLoans(classes, borrowed[:, classes], np.zeros((len(inner), 0)))
         flagged, others = (self._below(has[:, classes]) for has in (borrowed, inherited))
