@@ -104,6 +104,20 @@ def test_branches_links_and_errors_are_those_of_the_tables(browser, report, resu
     assert f"{result.evaluation.f_score:.3f}" in browser.texts("td")
 
 
+def test_loans_are_marked(browser, cases, tmp_path):
+    result = cldfasr.reconstruct(cases / "old-loan.csv", cases / "tree.nwk")
+    (loan,) = [event for event in result.events() if event.loan]
+    browser.open(result.to_cldf(tmp_path / "out").with_name("report.html"), "branches")
+    node = result.ancestor(loan.node)
+    browser.click("option", f"{node.name} ({len(result.members(node.id))})")
+    marked = [row for row in browser.texts("#gained tbody tr") if "(loan)" in row]
+    assert len(marked) == 1 and marked[0].startswith(loan.concept)
+    browser.click("#gained a", loan.concept)
+    assert len(browser.all(".tree .loan")) == 1
+    figure = result.plot_concept(loan.concept)
+    assert [line.get_marker() for line in figure.axes[0].lines].count("D") == 1
+
+
 @pytest.mark.parametrize("method", ["auto", "sankoff", "mln", "subfamily"])
 def test_markup_in_the_data_stays_text(browser, tmp_path, method):
     rows = [

@@ -44,6 +44,7 @@ function renderStability() {
     },
     numberColumn("Classes", (row) => row.concept.sets.length),
     numberColumn("Gains", changes(1)),
+    numberColumn("Of them loans", (row) => row.concept.events.loans.length),
     numberColumn("Losses", changes(0)),
   ];
   return [

@@ -36,13 +36,22 @@ function pie(shares, colour) {
 function eventMarks(concept, events, node, colour) {
   return [1, 0].map((isGain) => {
     const own = events.filter((event) => event.isGain === isGain);
+    own.sort((a, b) => b.isLoan - a.isLoan);
     const [left, tip] = [isTip(node) ? -8 : -PIE - 7, isGain ? -9 : 9];
     const title = own.map(
-      ({ k }) => `${isGain ? "Gained" : "Lost"}: ${concept.labels[k]} [${concept.sets[k]}]`,
+      ({ k, isLoan }) =>
+        `${isLoan ? "Borrowed" : isGain ? "Gained" : "Lost"}: ${concept.labels[k]} [${concept.sets[k]}]`,
     );
-    const triangle = ({ k }, index) => {
-      const d = `M${left - 3.5 * index} ${tip / 6}h7.5L${left + 3.75 - 3.5 * index} ${tip}z`;
-      return svg("path", { d, fill: colour(k), stroke: "#333", "stroke-width": 0.5 });
+    const shape = ({ k, isLoan }, index) => {
+      const outline = isLoan ? "l4.5 4.2l-4.5 4.2l-4.5 -4.2z" : `L${left + 7.5} ${tip / 6}h-7.5z`;
+      return svg("path", {
+        class: isLoan ? "loan" : null,
+        d: `M${left + 3.75} ${tip}${outline}`,
+        transform: `translate(${-3.5 * index})`,
+        fill: colour(k),
+        stroke: "#333",
+        "stroke-width": 0.5,
+      });
     };
     return (
       own.length > 0 &&
@@ -50,7 +59,7 @@ function eventMarks(concept, events, node, colour) {
         "g",
         { class: isGain ? "gain" : "loss" },
         svg("title", {}, title.join("\n")),
-        own.slice(0, 3).map(triangle).reverse(),
+        own.slice(0, 3).map(shape).reverse(),
       )
     );
   });
@@ -58,7 +67,8 @@ function eventMarks(concept, events, node, colour) {
 
 function tipWords(concept, node, colour) {
   const words = wordsWhere(concept, (v) => v === node);
-  const text = (word) => word.text + (concept.loans.includes(word.row) ? " (loan)" : "");
+  const text = (word) =>
+    word.text + loanMark(concept.loans.includes(word.row) || isLoanAt(concept, word.k, node));
   return words.length
     ? words.map((word) => chip(concept, word.k, text(word), colour(word.k)))
     : html("small", {}, "no word");
@@ -130,7 +140,7 @@ function renderConcept(number, k) {
     controls(menu("Concept", "concept", options, concept.number), drawing.controls()),
     classLegend(concept, focus),
     note(
-      `Pies show ${pies}; ▲ is a gain and ▼ a loss. Click an ancestor to fold or unfold it, or a class to follow it. Short branches are drawn longer.`,
+      `Pies show ${pies}; ▲ is a gain, ◆ a gain by borrowing and ▼ a loss. Click an ancestor to fold or unfold it, or a class to follow it. Short branches are drawn longer.`,
     ),
     drawing.element,
     concept.sets.length > 0 && reflexesOf(concept, focus ?? 0),

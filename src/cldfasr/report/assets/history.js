@@ -50,9 +50,16 @@ const wordAt = (concept, k, node) =>
   concept.labels[k];
 
 function eventsOf(concept) {
-  const { node, isGain, class: k } = concept.events;
-  return node.map((v, row) => ({ concept, node: v, k: k[row], isGain: isGain[row] }));
+  const { node, isGain, loans, class: k } = concept.events;
+  const isLoan = (row) => loans.includes(row);
+  return node.map((v, r) => ({ concept, node: v, k: k[r], isGain: isGain[r], isLoan: isLoan(r) }));
 }
+
+// Whether the class was borrowed on the branch that leads to the node.
+const isLoanAt = ({ events }, k, node) =>
+  events.loans.some((row) => events.node[row] === node && events.class[row] === k);
+
+const loanMark = (isLoan) => (isLoan ? " (loan)" : "");
 
 const colourOf = (k) => data.colours.classes[k] ?? data.colours.other;
 const scoreText = (score) => (data.isProbability ? score.toFixed(2) : String(score));
@@ -82,9 +89,12 @@ const conceptColumn = {
 
 const classColumn = (title) => ({
   title,
-  value: (row) => `${row.word ?? row.concept.labels[row.k]} ${row.concept.sets[row.k]}`,
-  cell: ({ concept, k, word }) =>
+  value: ({ concept, k, word, isLoan }) =>
+    `${word ?? concept.labels[k]} ${concept.sets[k]}${loanMark(isLoan)}`,
+  cell: ({ concept, k, word, isLoan }) => [
     link("concept", `${concept.number}/${k}`, chip(concept, k, word ?? concept.labels[k])),
+    loanMark(isLoan),
+  ],
 });
 
 // From the root down, in the order of the drawing.

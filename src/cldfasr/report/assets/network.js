@@ -10,9 +10,10 @@ function renderOrigins() {
   const rows = [...origins.values()]
     .filter((row) => row.nodes.length > 1)
     .sort((a, b) => b.nodes.length - a.nodes.length);
-  const place = (node, index) => [
+  const place = (row) => (node, index) => [
     index ? ", " : "",
     node === root ? tree.name[root] : branchLink(node),
+    loanMark(isLoanAt(row.concept, row.k, node)),
   ];
   const columns = [
     conceptColumn,
@@ -22,9 +23,9 @@ function renderOrigins() {
     {
       title: "Arose in",
       value: (row) => row.nodes.map((node) => tree.label[node]).join(", "),
-      cell: ({ nodes }) => [
-        nodes.slice(0, 5).map(place),
-        nodes.length > 5 && ` and ${nodes.length - 5} more`,
+      cell: (row) => [
+        row.nodes.slice(0, 5).map(place(row)),
+        row.nodes.length > 5 && ` and ${row.nodes.length - 5} more`,
       ],
     },
   ];
@@ -77,9 +78,10 @@ function renderNetwork(count) {
     overlay: (point, shown) => linkCurves(links, point, shown),
   });
   const words = (numbers) => numbers.map((number) => classes[number]);
-  const word = ([concept, k], index) => [
+  const word = (ends) => ([concept, k], index) => [
     index ? ", " : "",
     link("concept", `${concept.number}/${k}`, `${concept.labels[k]} ‘${concept.name}’`),
+    loanMark(ends.some((node) => isLoanAt(concept, k, node))),
   ];
   const columns = [
     { title: "Link", value: linkName },
@@ -90,7 +92,7 @@ function renderNetwork(count) {
         words(each[2])
           .map(([concept]) => concept.name)
           .join(" "),
-      cell: (each) => words(each[2]).map(word),
+      cell: (each) => words(each[2]).map(word(each.slice(0, 2))),
     },
   ];
   return [

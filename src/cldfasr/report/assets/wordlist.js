@@ -15,6 +15,7 @@ function wordlistRows(concept, node) {
       next: next && { ...next, word: wordAt(concept, next.k, node) },
       doubt: data.isProbability ? 1 - score : 1 / (1 + lead),
       word: wordAt(concept, k, node),
+      isLoan: isLoanAt(concept, k, node),
       reflexes: reflexesBelow(concept, k, node)
         .slice(0, 4)
         .map(([text]) => shortened(text)),

@@ -43,7 +43,7 @@ def concept_figure(stories: Sequence[tuple[HistoryView, Story]]) -> Figure:
             panel.draw(axes)
         for number, line in enumerate(lines):
             _draw_chips(axes, line, 6, bottom + (ROW + 1) * number)
-        key = "Pies: probabilities, or else the selected classes.  ▲ gain  ▼ loss"
+        key = "Pies: probabilities, or else the selected classes.  ▲ gain  ◆ loan  ▼ loss"
         axes.text(4, bottom + (ROW + 1) * len(lines), key, va="center", size=7, color=colours.LINE)
     return figure
 
@@ -102,10 +102,12 @@ class _Panel:
     def _draw_events(self, axes: Axes, node: int, x: float, y: float) -> None:
         events = self.story.events
         for is_gain, marker, offset in [(True, "^", -3.2), (False, "v", 3.2)]:
-            classes = events.of_class[(events.node == node) & (events.is_gain == is_gain)][:3]
-            for place, k in reversed(list(enumerate(classes))):
-                style = {"mfc": self.colour[k], "mec": "#333", "mew": 0.3, "ms": 4.2, "zorder": 6}
-                axes.plot(x - 2.2 * place, y + offset, marker)[0].set(**style)
+            rows = np.flatnonzero((events.node == node) & (events.is_gain == is_gain))
+            loans_first = sorted(rows, key=lambda row: not events.is_loan[row])
+            for place, row in reversed(list(enumerate(loans_first[:3]))):
+                shape, size = ("D", 3.6) if events.is_loan[row] else (marker, 4.2)
+                style = {"mfc": self.colour[events.of_class[row]], "mec": "#333", "mew": 0.3}
+                axes.plot(x - 2.2 * place, y + offset, shape, ms=size, zorder=6)[0].set(**style)
 
 
 def _width(chips: Sequence[Chip]) -> float:
