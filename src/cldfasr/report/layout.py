@@ -1,9 +1,12 @@
 """Where the nodes of a tree are drawn, in the report and in figures alike.
 
+An ancestor stands where its daughters divide in half. Folding a clade moves no such place, so the
+page is given the rows of the whole tree, and only closes the gaps that its folds leave.
+
 >>> from cldfasr.trees.newick import parse_newick
 >>> layout = Layout.of(parse_newick("((a:1,b:1):1,c:1);"))
 >>> layout.rows(layout.opened(9)), layout.rows(layout.opened(2))
-({3: 0, 0: 1, 1: 2, 2: 1.5, 4: 0.75}, {3: 0, 2: 1, 4: 0.5})
+({3: 0, 0: 1, 1: 2, 2: 1.5, 4: 0.5}, {3: 0, 2: 1, 4: 0.5})
 """
 
 import heapq
@@ -58,23 +61,27 @@ class Layout:
 
     def opened_to(self, nodes: Iterable[int]) -> set[int]:
         """The inner nodes to unfold so that these show."""
-        opened = {self.tree.root}
-        for node in nodes:
-            while node != self.tree.root and (node := int(self.tree.parent[node])) not in opened:
-                opened.add(node)
-        return opened
+        is_wanted = np.isin(np.arange(len(self.tree)), list(nodes))
+        has_one_below = self.tree.subtree_sums(is_wanted) > is_wanted
+        return {self.tree.root, *np.flatnonzero(has_one_below).tolist()}
 
     def rows(self, opened: Collection[int], hidden: Collection[int] = ()) -> dict[int, float]:
-        """The row of each node that shows. An unfolded one is midway between its outer children."""
+        """The row of each node that shows. Those that end a row come first, from the top down."""
         rows: dict[int, float] = {}
+        upper_edge = {}
         waiting, inner = [self.tree.root], []
         while waiting:
             node = waiting.pop()
+            upper_edge[node] = len(rows) - 0.5
             if node in opened:
                 inner.append((node, [c for c in self.children[node] if c not in hidden]))
                 waiting += inner[-1][1][::-1]
             else:
                 rows[node] = len(rows)
         for node, children in reversed(inner):
-            rows[node] = (rows[children[0]] + rows[children[-1]]) / 2
+            middle = children[len(children) // 2]
+            rows[node] = upper_edge[middle] if len(children) > 1 else rows[middle]
         return rows
+
+    def unfolded(self) -> dict[int, float]:
+        return self.rows(set(self.tree.inner.tolist()))

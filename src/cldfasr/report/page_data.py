@@ -64,6 +64,7 @@ def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
             "first": view.tree.first.tolist(),
             "children": layout.children,
             "size": layout.size,
+            "row": [row for _, row in sorted(layout.unfolded().items())],
             "depth": _rounded(layout.depth, 4),
             "reach": _rounded(layout.reach, 4),
             "level": layout.level.tolist(),

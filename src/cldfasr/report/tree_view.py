@@ -71,7 +71,7 @@ class TreeView(View):
 
     def _distances(self) -> tuple[list[int], np.ndarray]:
         """The tips from the top of the drawing down, and their matrix."""
-        tips = list(self.layout.rows(set(self.tree.inner.tolist())))[: len(self.tree.tips)]
+        tips = list(self.layout.unfolded())[: len(self.tree.tips)]
         row_of = {id: row for row, id in enumerate(self.matrix.lexicon.language_ids)}
         rows = [row_of[self.tree.labels[tip]] for tip in tips]
         return tips, self.matrix.values[np.ix_(rows, rows)].astype(float)

@@ -99,14 +99,13 @@ const classColumn = (title) => ({
 
 // From the root down, in the order of the drawing.
 function nodeMenu(label, view, current, test) {
-  const { ends, inner } = placed(new Set(ancestors));
   const text = (node) =>
     isTip(node) ? tree.name[node] : `${tree.name[node]} (${tree.size[node]})`;
-  const largestFirst = inner.sort((a, b) => tree.size[b] - tree.size[a]);
+  const largestFirst = [...allNodes].sort((a, b) => tree.size[b] - tree.size[a] || byRow(a, b));
   return menu(
     label,
     view,
-    [...largestFirst, ...ends].filter(test).map((node) => [node, text(node)]),
+    largestFirst.filter(test).map((node) => [node, text(node)]),
     current,
   );
 }

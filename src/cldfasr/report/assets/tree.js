@@ -14,19 +14,17 @@ function openTo(node, opened) {
   for (let above = tree.parent[node]; above >= 0; above = tree.parent[above]) opened.add(above);
 }
 
-// The nodes that end a row, those that are unfolded, and the height of each.
-function placed(opened) {
-  const [ends, inner, y, waiting] = [[], [], new Map(), [root]];
-  while (waiting.length) {
-    const node = waiting.pop();
-    if (opened.has(node)) {
-      inner.push(node);
-      waiting.push(...[...tree.children[node]].reverse());
-    } else y.set(node, ROW * (ends.push(node) - 0.5));
-  }
-  for (const node of [...inner].reverse()) {
-    y.set(node, (y.get(tree.children[node][0]) + y.get(tree.children[node].at(-1))) / 2);
-  }
+const byRow = (a, b) => tree.row[a] - tree.row[b];
+
+// The nodes that end a line, those that are unfolded, and the height of each: the rows that came
+// with the data, with each folded clade shrunk to one line.
+function closedUp(opened) {
+  const shown = new Set([root]);
+  for (const node of shown) if (opened.has(node)) tree.children[node].forEach((v) => shown.add(v));
+  const inner = [...shown].filter((node) => opened.has(node));
+  const ends = [...shown].filter((node) => !opened.has(node)).sort(byRow);
+  const halfRows = ends.flatMap((v, line) => [line, ...Array(2 * tree.size[v] - 1).fill(line + 0.5)]);
+  const y = new Map([...shown].map((node) => [node, ROW * halfRows[2 * tree.row[node] + 1]]));
   return { ends, inner, y };
 }
 
@@ -77,7 +75,7 @@ class TreeDrawing {
   }
 
   draw() {
-    const { ends, inner, y } = placed(this.opened);
+    const { ends, inner, y } = closedUp(this.opened);
     const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10;
     const branches = [...y.keys()]
       .filter((node) => node !== root)
