@@ -104,6 +104,16 @@ def test_branches_links_and_errors_are_those_of_the_tables(browser, report, resu
     assert f"{result.evaluation.f_score:.3f}" in browser.texts("td")
 
 
+def test_named_ancestors_show_on_the_tree(browser, cases, tmp_path):
+    names = cldfasr.reconstruct(cases / "clean.csv", method="frequency").languages
+    tree = f"(({','.join(names[:3])})Hill,({','.join(names[3:])}));"
+    result = cldfasr.reconstruct(cases / "clean.csv", tree, "frequency")
+    browser.open(result.to_cldf(tmp_path / "out").with_name("report.html"), "concept")
+    assert "Proto-Hill" in browser.texts(".tree text.named")
+    figure = result.plot_concept(result.selected()[0].concept)
+    assert "Proto-Hill" in [text.get_text() for text in figure.axes[0].texts]
+
+
 def test_loans_are_marked(browser, cases, tmp_path):
     result = cldfasr.reconstruct(cases / "old-loan.csv", cases / "tree.nwk")
     (loan,) = [event for event in result.events() if event.loan]

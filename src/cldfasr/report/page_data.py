@@ -69,6 +69,7 @@ def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
             "reach": _rounded(layout.reach, 4),
             "level": layout.level.tolist(),
             "name": view.names,
+            "named": view.named,
             "label": [node.short_name for node in view.nodes],
             "support": _rounded(view.support, 2),
             "opened": sorted(opened),

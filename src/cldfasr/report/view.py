@@ -15,4 +15,5 @@ class View:
         self.tree, self.nodes, self.method, self.run = tree, nodes, method, run
         self.layout = Layout.of(tree)
         self.names = [node.name for node in nodes]
+        self.named = [node for node in tree.inner.tolist() if nodes[node].is_named]
         self.support = np.array([node.support for node in nodes], dtype=float)

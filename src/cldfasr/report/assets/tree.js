@@ -76,15 +76,22 @@ class TreeDrawing {
 
   draw() {
     const { ends, inner, y } = closedUp(this.opened);
-    const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10;
+    const named = tree.named.filter((node) => y.has(node) && this.opened.has(node));
+    const room = Math.max(0, ...named.map((node) => 6.5 * shortened(tree.name[node]).length));
+    const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10 + room;
     const branches = [...y.keys()]
       .filter((node) => node !== root)
       .map((v) => `M${this.x(tree.parent[v])} ${y.get(tree.parent[v])}V${y.get(v)}H${this.x(v)}`);
     const leaders = ends.map((node) => `M${this.end(node)} ${y.get(node)}H${right}`);
+    const ancestor = (v) => [
+      svg("path", { class: "leader named", d: `M${this.x(v)} ${y.get(v)}H${right - room}` }),
+      svg("text", { class: "named", x: right - room + 3, y: y.get(v) + 4 }, shortened(tree.name[v])),
+    ];
     const picture = svg(
       "svg",
       { width: right + 4, height: ROW * ends.length },
       svg("path", { class: "leader", d: leaders.join("") }),
+      named.map(ancestor),
       svg("path", { class: "branch", d: branches.join("") }),
       ends.filter((node) => !isTip(node)).map((node) => this.triangle(node, y.get(node))),
       this.style.overlay?.(

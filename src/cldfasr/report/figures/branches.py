@@ -14,6 +14,7 @@ from cldfasr.report.view import View
 ROW = 13.0
 TOP = 26.0  # leaves room for a title
 _TRIANGLE = 20.0
+_SMALL = 6.5
 
 
 class Branches:
@@ -38,7 +39,10 @@ class Branches:
         self.ends = {node: self.x[node] for node in rows if node not in opened}
         for node in filter(layout.children.__getitem__, self.ends):
             self.ends[node] += max(_TRIANGLE, span * (layout.reach[node] - layout.depth[node]))
-        self.right = max(self.ends.values()) + 6
+        self.ancestors = {v: short(view.names[v]) for v in view.named if v in opened and v in rows}
+        self.before_ancestors = max(self.ends.values()) + 6
+        widths = (width_of(name, _SMALL) for name in self.ancestors.values())
+        self.right = self.before_ancestors + max(widths, default=0)
         self.bottom = TOP + ROW * len(self.ends)
         self.names = {node: self._name(node) for node in self.ends}
 
@@ -53,6 +57,10 @@ class Branches:
         axes.add_collection(LineCollection(lines, colors=colours.LINE, linewidths=0.7, zorder=1))
         leaders = [[(end, y[v]), (self.right, y[v])] for v, end in self.ends.items()]
         axes.add_collection(LineCollection(leaders, colors="#AAA", linewidths=0.4, linestyles=":"))
+        for node, name in self.ancestors.items():
+            at, colour = self.before_ancestors, colours.CLASSES[0]
+            axes.plot([x[node], at - 2], [y[node]] * 2, color=colour, lw=0.4, ls=":", zorder=0)
+            axes.text(at, y[node], name, va="center", size=_SMALL, color=colour)
         for node, end in self.ends.items():
             axes.text(self.right + 3, y[node], self.names[node], va="center")
             if (size := self.view.layout.size[node]) > 1:
