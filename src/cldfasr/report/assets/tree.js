@@ -14,19 +14,17 @@ function openTo(node, opened) {
   for (let above = tree.parent[node]; above >= 0; above = tree.parent[above]) opened.add(above);
 }
 
-// The nodes that end a row, those that are unfolded, and the height of each.
-function placed(opened) {
-  const [ends, inner, y, waiting] = [[], [], new Map(), [root]];
-  while (waiting.length) {
-    const node = waiting.pop();
-    if (opened.has(node)) {
-      inner.push(node);
-      waiting.push(...[...tree.children[node]].reverse());
-    } else y.set(node, ROW * (ends.push(node) - 0.5));
-  }
-  for (const node of [...inner].reverse()) {
-    y.set(node, (y.get(tree.children[node][0]) + y.get(tree.children[node].at(-1))) / 2);
-  }
+const byRow = (a, b) => tree.row[a] - tree.row[b];
+
+// The nodes that end a line, those that are unfolded, and the height of each: the rows that came
+// with the data, with each folded clade shrunk to one line.
+function closedUp(opened) {
+  const shown = new Set([root]);
+  for (const node of shown) if (opened.has(node)) tree.children[node].forEach((v) => shown.add(v));
+  const inner = [...shown].filter((node) => opened.has(node));
+  const ends = [...shown].filter((node) => !opened.has(node)).sort(byRow);
+  const halfRows = ends.flatMap((v, line) => [line, ...Array(2 * tree.size[v] - 1).fill(line + 0.5)]);
+  const y = new Map([...shown].map((node) => [node, ROW * halfRows[2 * tree.row[node] + 1]]));
   return { ends, inner, y };
 }
 
@@ -77,16 +75,23 @@ class TreeDrawing {
   }
 
   draw() {
-    const { ends, inner, y } = placed(this.opened);
-    const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10;
+    const { ends, inner, y } = closedUp(this.opened);
+    const named = tree.named.filter((node) => y.has(node) && this.opened.has(node));
+    const room = Math.max(0, ...named.map((node) => 6.5 * shortened(tree.name[node]).length));
+    const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10 + room;
     const branches = [...y.keys()]
       .filter((node) => node !== root)
       .map((v) => `M${this.x(tree.parent[v])} ${y.get(tree.parent[v])}V${y.get(v)}H${this.x(v)}`);
     const leaders = ends.map((node) => `M${this.end(node)} ${y.get(node)}H${right}`);
+    const ancestor = (v) => [
+      svg("path", { class: "leader named", d: `M${this.x(v)} ${y.get(v)}H${right - room}` }),
+      svg("text", { class: "named", x: right - room + 3, y: y.get(v) + 4 }, shortened(tree.name[v])),
+    ];
     const picture = svg(
       "svg",
       { width: right + 4, height: ROW * ends.length },
       svg("path", { class: "leader", d: leaders.join("") }),
+      named.map(ancestor),
       svg("path", { class: "branch", d: branches.join("") }),
       ends.filter((node) => !isTip(node)).map((node) => this.triangle(node, y.get(node))),
       this.style.overlay?.(
