@@ -70,3 +70,19 @@ def clades(tree):
 def read_csv(path):
     with open(path, encoding="utf-8", newline="") as stream:
         return list(csv.DictReader(stream))
+
+
+def write_csv(path, rows):
+    """From dictionaries. Returns the path."""
+    with open(path, "w", encoding="utf-8", newline="") as stream:
+        writer = csv.DictWriter(stream, list(dict.fromkeys(key for row in rows for key in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def daughters(result, node="root"):
+    """The languages on each side of an ancestor's split."""
+    id = result.ancestor(node).id
+    below = [x.id for x in result.history.nodes if x.parent == id]
+    return {frozenset([x] if x in result.languages else result.members(x)) for x in below}

@@ -1,11 +1,10 @@
 """Loans, placeholders, partial cognates, rival codings and repeated rows."""
 
-import csv
 from collections import Counter
 
 import numpy as np
 import pytest
-from builders import read_csv, seeds
+from builders import read_csv, seeds, write_csv
 from hypothesis import given
 
 import cldfasr
@@ -23,14 +22,6 @@ def sheet(tmp_path):
         return load_lexicon(tmp_path / "words.csv", Reading(**reading))
 
     return load
-
-
-def saved(path, rows):
-    with open(path, "w", encoding="utf-8", newline="") as stream:
-        writer = csv.DictWriter(stream, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
 
 
 def states(path, cases, folder):
@@ -83,7 +74,7 @@ def test_all_cells_with_two_readings_are_listed_and_the_rest_are_read(cases, tmp
     with pytest.raises(InputError, match="line 164: '02-Jan' is a date"):
         cldfasr.reconstruct(cases / "date-cells.csv", cases / "tree.nwk")
     rows = [x for x in read_csv(cases / "set-cells.csv") if x["Cognate_Set"] not in ("1,0", "1-")]
-    salt = load_lexicon(saved(tmp_path / "words.csv", rows)).with_concepts(["salt"])
+    salt = load_lexicon(write_csv(tmp_path / "words.csv", rows)).with_concepts(["salt"])
     assert list(salt.judgments.cognateset) == list("11121211")
     assert salt.forms.loan.tolist() == [False] * 4 + [True, False]
 
@@ -126,7 +117,7 @@ def test_the_forms_show_whether_0_is_a_set(cases, tmp_path, pattern):
             row["Cognate_Set"] = pattern.format(
                 set=int(row["Cognate_Set"]) - shift, concept=row["Concept"]
             )
-        return len(load_lexicon(saved(tmp_path / "words.csv", rows)).judgments), len(rows)
+        return len(load_lexicon(write_csv(tmp_path / "words.csv", rows)).judgments), len(rows)
 
     assert coded("clean.csv", 1) == (160, 160)
     assert coded("placeholders.csv", 0) == (170, 176)
@@ -184,7 +175,7 @@ def test_order_and_repeated_rows_change_nothing(cases, tmp_path_factory, rng):
     again = [rows[n] for n in rng.integers(len(rows), size=30)]
     again += [row | {"ID": f"copy{n}"} for n, row in enumerate(again)]
     again[-1]["Cognate_Set"] += "," + again[-1]["Cognate_Set"]
-    lexicon = load_lexicon(saved(path, rng.permutation(np.array(rows + again))))
+    lexicon = load_lexicon(write_csv(path, rng.permutation(np.array(rows + again))))
     assert content(lexicon) == content(load_lexicon(cases / "placeholders.csv"))
     assert "Rows that repeat another are merged" in lexicon.notes[-1]
 
@@ -214,7 +205,7 @@ def test_set_0_in_published_data(data, tmp_path, name, zeros):
         for form in [forms[x["Form_ID"]]]
     ]
     assert (
-        "0-concept" in load_lexicon(saved(tmp_path / "words.csv", rows)).judgments.cognateset
+        "0-concept" in load_lexicon(write_csv(tmp_path / "words.csv", rows)).judgments.cognateset
     ) == zeros
 
 

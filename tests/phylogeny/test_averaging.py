@@ -15,7 +15,7 @@ from cldfasr.trees.newick import parse_newick
 def test_path_lengths_are_sums_over_the_branches_between(rng):
     tree = random_tree(rng, rng.integers(2, 12))
     labels = rng.permutation(tree.tip_labels).tolist()
-    found = path_lengths(tree, labels)
+    found = path_lengths([tree], labels)
     for (i, a), (j, b) in itertools.product(enumerate(labels), repeat=2):
         parts = [(a in tree.members(v)) != (b in tree.members(v)) for v in range(len(tree))]
         assert found[i, j] == pytest.approx(tree.length[parts].sum(), abs=1e-5)
@@ -38,7 +38,7 @@ def test_each_concept_has_the_same_weight_in_all_whatever_its_place():
 @given(seeds)
 def test_similarities_that_decay_along_a_tree_give_its_path_lengths(rng):
     tree = random_tree(rng, 6)
-    lengths = path_lengths(tree, tree.tip_labels) / 5
+    lengths = path_lengths([tree], tree.tip_labels) / 5
     assert additive((1 + FLOOR) * np.exp(-lengths) - FLOOR)[0] == pytest.approx(lengths, abs=1e-5)
 
 

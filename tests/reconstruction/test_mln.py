@@ -197,7 +197,7 @@ def test_the_files_of_the_network(command, tmp_path):
     assert command(*words, "--method", "mln", "--graphml")[0] == 0
     assert pycldf.Dataset.from_metadata(tmp_path / "out" / "cldf-metadata.json").validate()
     assert [list(row.values())[1:] for row in read_csv(tmp_path / "out" / "links.csv")[:2]] == [
-        ["a", "g", "one", "x", "2"],
+        ["a", "g", "<one>&", "x", "2"],
         ["a", "g", "two", "y", "2"],
     ]
     graph = networkx.read_graphml(tmp_path / "out" / "network.graphml")

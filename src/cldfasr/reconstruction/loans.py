@@ -15,8 +15,10 @@ from cldfasr.trees.tree import Tree
 # Languages borrow one word apart from each other far more often than they invent it. So the odds
 # of an old loan fall with this power of the share of the descendants that have it,
 GAPS = 2
-# and by this factor beside an inherited word that two daughters have.
+# by this factor beside an inherited word that two daughters have,
 BESIDE_INHERITED = 0.01
+# and by this one if a minority has it, and one language alone takes it back so far.
+ON_ONE_WITNESS = 0.01
 
 
 class OldLoans(NamedTuple):
@@ -57,12 +59,14 @@ class Loans:
             return OldLoans(classes, borrowed[:, classes], np.zeros((len(inner), 0)))
         flagged, others = (self._below(has[:, classes]) for has in (borrowed, inherited))
         # Descendants of a borrowing language are not always flagged, but most must be.
-        may_be_first = self._in_two_daughters(flagged) & (flagged >= others)
+        witnesses = self._outside_best_daughter(flagged)
+        may_be_first = (witnesses > 0) & (flagged >= others)
         coverage = (flagged + others) / self._below(self.characters.known[concept][:, None]).clip(1)
         shared = np.flatnonzero(inherited.sum(axis=0) > 1)
-        rivals = self._in_two_daughters(self._below(inherited[:, shared]))
+        rivals = self._outside_best_daughter(self._below(inherited[:, shared])) > 0
         has_rival = rivals @ np.not_equal.outer(shared, classes) & (coverage < 1)
         weight = may_be_first * coverage**GAPS * np.where(has_rival, BESIDE_INHERITED, 1)
+        weight[(witnesses == 1) & (coverage < 0.5)] *= ON_ONE_WITNESS
         for node in inner[-2::-1].tolist():
             weight[node] = np.maximum(weight[node], weight[self.tree.parent[node]])
         return OldLoans(classes, (inherited | borrowed)[:, classes], weight[inner])
@@ -85,10 +89,9 @@ class Loans:
         at_tips[self._tips] = has
         return self.tree.subtree_sums(at_tips)
 
-    def _in_two_daughters(self, counts: np.ndarray) -> np.ndarray:
-        """From the counts below each node."""
-        above = self.tree.parent[:-1]
-        node, k = np.nonzero((counts[:-1] > 0) & (counts[:-1] < counts[above]))
-        found = np.zeros(counts.shape, dtype=bool)
-        found[above[node], k] = True
-        return found
+    def _outside_best_daughter(self, counts: np.ndarray) -> np.ndarray:
+        """From the counts below each node. 0 at the tips."""
+        most = counts * self.tree.is_tip[:, None]
+        node, k = np.nonzero(counts[:-1])
+        np.maximum.at(most, (self.tree.parent[node], k), counts[node, k])
+        return counts - most
