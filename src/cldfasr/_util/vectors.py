@@ -71,6 +71,23 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     return (types.void(array, index, vector), emit) if array.dtype == vector.element else None
 
 
+@_intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring the cache line of an item near, without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, _Vector(types.uint8, 1))
+        for_reading_data_into_second_level = map(ir.IntType(32), (0, 2, 1))
+        values = [address, *for_reading_data_into_second_level]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values
+        )
+        return context.get_dummy_value()
+
+    return types.void(array, index), emit
+
+
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector: _Vector) -> Any:
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])

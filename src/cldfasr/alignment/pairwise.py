@@ -16,7 +16,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from cldfasr._util.jit import kernel
-from cldfasr.alignment.lanes import LANES, add, aligned, load, maximum, minimum, splat, store
+from cldfasr._util.vectors import aligned, maximum, minimum, store
+from cldfasr.alignment.lanes import LANES, load
 from cldfasr.sounds.lists import SoundLists, Spelling
 from cldfasr.sounds.transcription import SOUNDS
 
@@ -38,117 +39,131 @@ class Scoring:
         return max(gaps + step, matches + step, self.per_length) + 1
 
 
+# In a row of alignments: the best score, and the best with which a gap goes on to the next row.
+_BEST, _GAPPED = range(2)
 EDIT_DISTANCE = Scoring(np.eye(len(SOUNDS), dtype=np.int64) - 1, -1, -1)
 
 
 def score_table(
-    lists: SoundLists, words: np.ndarray, lane_words: np.ndarray, scoring: Scoring
+    lists: SoundLists,
+    words: np.ndarray,
+    lane_words: np.ndarray,
+    scoring: Scoring,
+    trie: np.ndarray | None = None,
 ) -> np.ndarray:
     """`table[k // LANES, i, k % LANES]` is the score of `words[i]` and `lane_words[k]`.
 
-    `words` rise, and `lane_words` fill whole vectors.
+    `words` rise, and `lane_words` fill whole vectors. Their `trie_of` may be given, to save time.
     """
     lengths, lane_lengths = lists.lengths[words], lists.lengths[lane_words]
     height, width = int(lengths.max()), int(lane_lengths.max())
-    limit = scoring.limit(height, width)
+    # Scores are counted as if every sound had paid for extending a gap, which is then free.
+    matrix, opening = scoring.matrix - 2 * scoring.gap_extend, scoring.gap_open - scoring.gap_extend
+    limit = max(scoring.limit(height, width), int(matrix.max()) * min(height, width))
     dtype = np.int16 if limit < 2**15 else np.int32
     table = aligned((len(lane_words) // LANES, len(words), LANES), dtype)
     profile = aligned((len(SOUNDS), width + 1, LANES), dtype)
-    ends = aligned((width + 1, LANES), dtype)
-    best, gapped = aligned((2, height + 1, width + 1, LANES), dtype)
-    gaps = scoring.gap_open, scoring.gap_extend
-    # `best` holds scores with a gap already opened, which saves an addition in every cell.
-    matrix = (scoring.matrix - scoring.gap_open).astype(dtype)
-    best[:, 0] = (2 * gaps[0] + gaps[1] * np.arange(-1, height))[:, None]
-    best[0] = gapped[0] = (2 * gaps[0] + gaps[1] * np.arange(-1, width))[:, None]
-    best[0, 0] = gaps[0]
-    shared = _shared_beginnings(lists.spelling, words)
-    for scores, group in zip(table, lane_words.reshape(-1, LANES), strict=True):
-        span = _fill_profile(lists.spelling, group, matrix, limit, profile, ends)
-        _walk(lists.spelling, words, shared, profile, ends, span, gaps, best, gapped, scores)
+    rows = aligned((height + 1, width + 1, 2, LANES), dtype)
+    rows[0, :, _GAPPED], rows[0, :, _BEST], rows[:, 0, _BEST] = 2 * opening, opening, opening
+    rows[0, 0, _BEST] = 0
+    ends, paid = aligned((width + 1, LANES), dtype), aligned((height + 1, LANES), dtype)
+    trie = trie_of(lists.spelling, words) if trie is None else trie
+    groups, gaps = lane_words.reshape(-1, LANES), (opening, scoring.gap_extend)
+    _align(
+        lists.spelling, trie, groups, matrix.astype(dtype), gaps, profile, rows, ends, paid, table
+    )
     if scoring.per_length:
         _divide(table, lengths.astype("f4"), lane_lengths.astype("f4"), scoring.per_length)
     return table
 
 
 @kernel
-def _shared_beginnings(spelling: Spelling, words: np.ndarray) -> np.ndarray:
-    """How many first sounds each word has in common with the one before."""
+def trie_of(spelling: Spelling, words: np.ndarray) -> np.ndarray:
+    """For each sound that a word does not share with the one before: place, sound and word."""
     sounds, starts = spelling
-    shared = np.empty_like(words)
-    shared[0] = 0
-    for i in range(1, len(words)):
-        a, b, k = starts[words[i - 1]], starts[words[i]], 0
-        most = min(starts[words[i - 1] + 1] - a, starts[words[i] + 1] - b)
-        while k < most and sounds[a + k] == sounds[b + k]:
-            k += 1
-        shared[i] = k
-    return shared
+    count = 0
+    for word in words:
+        count += starts[word + 1] - starts[word]
+    trie, count = np.empty((count, 3), np.uint32), 0
+    before = before_length = 0
+    for w in range(len(words)):
+        first, length, shared = starts[words[w]], starts[words[w] + 1] - starts[words[w]], 0
+        most = min(length - 1, before_length)
+        while shared < most and sounds[first + shared] == sounds[before + shared]:
+            shared += 1
+        for i in range(shared, length):
+            trie[count, 0], trie[count, 1], trie[count, 2] = i, sounds[first + i], w
+            count += 1
+        before, before_length = first, length
+    return trie[:count]
 
 
 @kernel
-def _fill_profile(
+def _align(
     spelling: Spelling,
-    group: np.ndarray,
+    trie: np.ndarray,
+    groups: np.ndarray,
     matrix: np.ndarray,
-    limit: int,
+    gaps: tuple[int, int],
     profile: np.ndarray,
+    rows: np.ndarray,
     ends: np.ndarray,
-) -> tuple[int, int]:
-    """Score every sound against each place of each lane's word. Return the range of lengths.
+    paid: np.ndarray,
+    table: np.ndarray,
+) -> None:
+    """Score every sound against each place of each lane's word, and walk the trie with that.
 
-    `ends[j, lane]` becomes `limit` where the word has j sounds, and `-limit` elsewhere.
+    `ends[j, lane]` is highest where the word has j sounds, and lowest elsewhere.
     """
-    sounds, starts = spelling
-    shortest, longest = len(ends), 0
-    for lane in range(LANES):
-        length = starts[group[lane] + 1] - starts[group[lane]]
-        shortest, longest = min(shortest, length), max(longest, length)
-    for lane in range(LANES):
-        first = starts[group[lane]]
-        length = starts[group[lane] + 1] - first
-        for j in range(1, longest + 1):
-            ends[j, lane] = limit if j == length else -limit
-            sound = sounds[first + min(j, length) - 1]
-            for other in range(len(matrix)):
-                profile[other, j, lane] = matrix[sound, other]
-    return shortest, longest
+    (sounds, starts), extremes = spelling, np.iinfo(table.dtype)
+    for group in range(len(groups)):
+        shortest, longest = len(ends), 0
+        for word in groups[group]:
+            length = starts[word + 1] - starts[word]
+            shortest, longest = min(shortest, length), max(longest, length)
+        for lane in range(LANES):
+            first = starts[groups[group, lane]]
+            length = starts[groups[group, lane] + 1] - first
+            for i in range(len(paid)):
+                paid[i, lane] = gaps[1] * (i + length)
+            for j in range(1, longest + 1):
+                ends[j, lane] = extremes.max if j == length else extremes.min
+                sound = sounds[first + min(j, length) - 1]
+                for other in range(len(matrix)):
+                    profile[other, j, lane] = matrix[sound, other]
+        _walk(trie, profile, ends, paid, shortest, longest, gaps[0], rows, table[group])
 
 
 @kernel
 def _walk(
-    spelling: Spelling,
-    words: np.ndarray,
-    shared: np.ndarray,
+    trie: np.ndarray,
     profile: np.ndarray,
     ends: np.ndarray,
-    span: tuple[int, int],
-    gaps: tuple[int, int],
-    best: np.ndarray,
-    gapped: np.ndarray,
+    paid: np.ndarray,
+    shortest: int,
+    longest: int,
+    opening: int,
+    rows: np.ndarray,
     scores: np.ndarray,
 ) -> None:
-    """Align all words with one vector of words. Row i of `best` is for the first i sounds."""
-    sounds, starts = spelling
-    shortest, longest = span
-    opening, extension = splat(best, gaps[0]), splat(best, gaps[1])
-    for w in range(len(words)):
-        first = starts[words[w]]
-        length = starts[words[w] + 1] - first
-        for i in range(shared[w], length):
-            sound = sounds[first + i]
-            from_left = load(best, (i + 1, 0, 0))
-            for j in range(1, longest + 1):
-                from_above = maximum(add(load(gapped, (i, j, 0)), extension), load(best, (i, j, 0)))
-                store(gapped, (i + 1, j, 0), from_above)
-                match = add(load(best, (i, j - 1, 0)), load(profile, (sound, j, 0)))
-                cell = add(maximum(maximum(match, from_above), from_left), opening)
-                store(best, (i + 1, j, 0), cell)
-                from_left = maximum(add(from_left, extension), cell)
-        score = minimum(load(best, (length, shortest, 0)), load(ends, (shortest, 0)))
+    """Align all words with one vector of words. Row i is for the first i sounds.
+
+    Where gaps in both words meet, their order does not matter, so only one order is tried.
+    """
+    start = load(rows, (0, 1, _GAPPED))
+    for step in range(len(trie)):
+        i, sound, from_left = trie[step, 0], trie[step, 1], start
+        for j in range(1, longest + 1):
+            from_above = load(rows, (i, j, _GAPPED))
+            best = maximum(load(rows, (i, j - 1, _BEST)) + load(profile, (sound, j)), from_above)
+            store(rows, (i + 1, j, _BEST), maximum(best, from_left))
+            store(rows, (i + 1, j, _GAPPED), maximum(best + opening, from_above))
+            from_left = maximum(best + opening, from_left)
+        # A word's last sound overwrites what its others wrote, which beats an unforeseen branch.
+        score = minimum(load(rows, (i + 1, shortest, _BEST)), load(ends, (shortest,)))
         for j in range(shortest + 1, longest + 1):
-            score = maximum(score, minimum(load(best, (length, j, 0)), load(ends, (j, 0))))
-        store(scores, (w, 0), add(score, splat(best, -gaps[0])))
+            score = maximum(score, minimum(load(rows, (i + 1, j, _BEST)), load(ends, (j,))))
+        store(scores, (trie[step, 2],), score + load(paid, (i + 1,)))
 
 
 @kernel

@@ -13,10 +13,11 @@ import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr._util.parallel import run_tasks
-from cldfasr.alignment.lanes import LANES, aligned, load, maximum, minimum, splat, store, total
+from cldfasr._util.vectors import aligned, maximum, minimum, store, total
+from cldfasr.alignment.lanes import LANES, fill, load
 from cldfasr.alignment.pairwise import Scoring
 from cldfasr.distances.pairs import Block, Pairs
-from cldfasr.distances.tiles import Side, Tile, gather, map_tiles
+from cldfasr.distances.tiles import Side, Tile, gather, map_tiles, prefetch_entries
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,7 @@ def derc(
         )
         _rank_tile(*tile, histogram, above, log_factorials, by_concept)
         sums = np.einsum("ijc->ij", by_concept)
-        steps = np.rint(by_concept / step).astype(np.uint8).transpose(0, 2, 1) if step else None
+        steps = _in_steps(by_concept, np.float32(step)) if step else None
         return _distance(sums, pairs.shared(rows, columns), concepts), steps
 
     def blocks() -> Iterator[Block]:
@@ -164,109 +165,129 @@ def _weigh(
 
 
 @kernel
+def _in_steps(evidence: np.ndarray, step: float) -> np.ndarray:
+    """Rows by concepts by columns."""
+    rows, columns, concepts = evidence.shape
+    steps, row = np.empty((rows, concepts, columns), np.uint8), np.empty(evidence[0].size, np.uint8)
+    for a in range(rows):
+        values = evidence[a].reshape(len(row))
+        for k in range(len(row)):
+            row[k] = np.int32(np.rint(values[k] / step))
+        for concept in range(concepts):
+            for b in range(columns):
+                steps[a, concept, b] = row[np.uint64(b * concepts + concept)]
+    return steps
+
+
+@kernel
 def _rank_tile(
     table: np.ndarray,
     rows: Side,
     columns: Side,
     ahead: int,
     cells: np.ndarray,
+    heads: np.ndarray,
     histogram: np.ndarray,
     above: np.ndarray,
     log_factorials: np.ndarray,
     evidence: np.ndarray,
 ) -> None:
-    heads = np.empty(len(rows.concepts), np.uint32)
-    for cell in range(len(heads)):
-        heads[cell] = rows.places[rows.cell_starts[cell]]
-    extremes = np.empty((2, cells.shape[1]), cells.dtype)
+    """The histogram has the score 0 in its middle."""
+    flat, extremes = cells.reshape(cells.size), np.empty((2, cells.size), cells.dtype)
     higher = np.empty(len(histogram) // LANES, np.int64)
-    cell_of = np.empty(len(cells), np.int64)
+    cell_of = np.empty(cells.shape[1], np.int64)
+    same = np.empty((2, cells.shape[1] + 1), np.uint32)
+    zero, places = len(histogram) // 2, columns.places
+    starts, concepts = rows.language_starts, rows.concepts
+    share = len(places) // (evidence.shape[1] * len(evidence)) + 2
     for b in range(min(evidence.shape[1], len(evidence) - 1 + ahead)):
         first, stop = columns.language_starts[b], columns.language_starts[b + 1]
-        gather(table, rows, columns, first, stop, cells)
-        _find_extremes(cells, stop - first, extremes)
-        for concept in range(len(cell_of)):
-            cell_of[concept] = -1
+        height, entry = stop - first, columns.cell_starts[stop]
+        gather(table, rows, columns, first, stop, cells, heads)
+        _find_extremes(cells, height, extremes)
+        cell_of[:] = -1
         for cell in range(first, stop):
             cell_of[columns.concepts[cell]] = cell - first
         for a in range(max(0, b + 1 - ahead), len(evidence)):
-            own = slice(rows.language_starts[a], rows.language_starts[a + 1])
-            low, high = _count(cells, stop - first, heads[own], extremes, histogram)
+            prefetch_entries(table, places, entry + a * share, entry + (a + 1) * share)
+            low, high, shared = zero, -zero, 0
+            for cell in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
+                head, i = heads[cell], cell_of[np.uint64(concepts[cell])]
+                low, high = min(low, extremes[0, head]), max(high, extremes[1, head])
+                same[0, np.uint64(shared)] = zero + flat[np.uint64(head + max(i, 0) * LANES)]
+                same[1, np.uint64(shared)] = concepts[cell]
+                shared += i >= 0
+            _count(flat, height, heads, starts[a], starts[a + 1], histogram)
+            chances = height * (starts[a + 1] - starts[a]) - shared
             _rank(
-                cells, stop - first, heads[own], rows.concepts[own], cell_of,
-                histogram, high, higher, above, log_factorials, evidence[a, b],
-            )  # fmt: skip
-            for block in range(low // LANES, high // LANES + 1):
-                store(histogram, (block * LANES,), splat(histogram, 0))
+                same,
+                shared,
+                chances,
+                histogram,
+                zero + high,
+                higher,
+                above,
+                log_factorials,
+                evidence,
+                a,
+                b,
+            )
+            for block in range((zero + low) // LANES, (zero + high) // LANES + 1):
+                store(histogram, (block * LANES,), fill(above[0]))
 
 
 @kernel
 def _find_extremes(cells: np.ndarray, height: int, extremes: np.ndarray) -> None:
-    for group in range(cells.shape[1] // LANES):
-        low = high = load(cells, (0, group * LANES))
+    """The lowest and the highest score of each lane, in the place of its head."""
+    for group in range(len(cells)):
+        low = high = load(cells, (group, 0))
         for i in range(1, height):
-            scores = load(cells, (i, group * LANES))
+            scores = load(cells, (group, i))
             low, high = minimum(low, scores), maximum(high, scores)
-        store(extremes, (0, group * LANES), low)
-        store(extremes, (1, group * LANES), high)
+        store(extremes, (0, group * cells.shape[1] * LANES), low)
+        store(extremes, (1, group * cells.shape[1] * LANES), high)
 
 
 @kernel
 def _count(
-    cells: np.ndarray, height: int, heads: np.ndarray, extremes: np.ndarray, histogram: np.ndarray
-) -> tuple[int, int]:
-    """Count a pair's scores, with 0 in the histogram's middle. Return the range of bins."""
-    zero = len(histogram) // 2
-    low, high = zero, -zero
-    for head in heads:
-        low, high = min(low, extremes[0, head]), max(high, extremes[1, head])
+    flat: np.ndarray, height: int, heads: np.ndarray, first: int, stop: int, histogram: np.ndarray
+) -> None:
     # Unsigned indices spare numba's check for negative ones.
-    for i in range(0, height - 3, 4):
-        for head in heads:
-            w, x, y, z = cells[i, head], cells[i + 1, head], cells[i + 2, head], cells[i + 3, head]
-            histogram[np.uint64(zero + w)] += 1
-            histogram[np.uint64(zero + x)] += 1
-            histogram[np.uint64(zero + y)] += 1
-            histogram[np.uint64(zero + z)] += 1
-    for i in range(height - height % 4, height):
-        for head in heads:
-            histogram[np.uint64(zero + cells[i, head])] += 1
-    return zero + low, zero + high
+    zero = len(histogram) // 2
+    for cell in range(np.uint64(first), np.uint64(stop)):
+        head = heads[cell]
+        for i in range(height):
+            histogram[np.uint64(zero + flat[np.uint64(head + i * LANES)])] += 1
 
 
 @kernel
 def _rank(
-    cells: np.ndarray,
-    height: int,
-    heads: np.ndarray,
-    concepts: np.ndarray,
-    cell_of: np.ndarray,
+    same: np.ndarray,
+    shared: int,
+    chances: int,
     histogram: np.ndarray,
     high: int,
     higher: np.ndarray,
     above: np.ndarray,
     log_factorials: np.ndarray,
     evidence: np.ndarray,
+    a: int,
+    b: int,
 ) -> None:
-    zero, chances, lowest = len(histogram) // 2, height * len(heads), high
-    for k in range(len(heads)):
-        i = cell_of[np.uint64(concepts[k])]
-        if i >= 0:
-            score = zero + cells[i, heads[k]]
-            histogram[np.uint64(score)] -= 1
-            chances, lowest = chances - 1, min(lowest, score)
-    count = 0
+    """`same` has the bins and the numbers of the shared concepts."""
+    lowest, count = high, 0
+    for k in range(shared):
+        histogram[same[0, k]] -= 1
+        lowest = min(lowest, same[0, k])
     for block in range(high // LANES, lowest // LANES - 1, -1):
         higher[np.uint64(block)] = count
         count += total(load(histogram, (block * LANES,)))
     most = log_factorials[chances + 1] - log_factorials[chances]
-    for k in range(len(heads)):
-        i = cell_of[np.uint64(concepts[k])]
-        if i >= 0:
-            score = zero + cells[i, heads[k]]
-            block, lane = score // LANES, score % LANES
-            rest = minimum(load(histogram, (block * LANES,)), load(above, (LANES - 1 - lane,)))
-            better = np.uint64(higher[np.uint64(block)] + total(rest))
-            tied = np.uint64(histogram[np.uint64(score)]) + np.uint64(1)
-            log_rank = (log_factorials[better + tied] - log_factorials[better]) / tied
-            evidence[np.uint64(concepts[k])] = most - log_rank
+    for k in range(shared):
+        score = same[0, k]
+        block, lane = score // LANES, score % LANES
+        rest = minimum(load(histogram, (block * LANES,)), load(above, (LANES - 1 - lane,)))
+        better = np.uint64(higher[np.uint64(block)] + total(rest))
+        tied = np.int64(histogram[score]) + 1
+        log_rank = (log_factorials[better + np.uint64(tied)] - log_factorials[better]) / tied
+        evidence[a, b, same[1, k]] = most - log_rank

@@ -6,10 +6,10 @@ import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr._util.parallel import run_tasks
-from cldfasr.alignment.lanes import LANES, aligned
+from cldfasr.alignment.lanes import LANES
 from cldfasr.alignment.pairwise import EDIT_DISTANCE, score_table
 from cldfasr.distances.pairs import Block, Pairs
-from cldfasr.distances.tiles import Side, Tile, gather, map_tiles, side
+from cldfasr.distances.tiles import Side, Tile, gather, map_tiles, room, side
 from cldfasr.sounds.lists import SoundLists
 
 _UNIT = 27720  # divisible by all lengths up to 12, and within 16 bits
@@ -29,8 +29,7 @@ def ldn(pairs: Pairs, weights: np.ndarray | None = None, workers: int | None = N
                 lanes = side(pairs.rows, rows, True, own)
                 trie = side(pairs.columns, columns, False, other)
                 table = score_table(pairs.rows, trie.words, lanes.words, _LDN)
-                cells = aligned((LANES, len(lanes.words)), table.dtype.type)
-                _add_concept(table, lanes, trie, cells, weight, sums)
+                _add_concept(table, lanes, trie, *room(table, lanes, LANES), weight, sums)
         with np.errstate(invalid="ignore"):
             return rows, columns, sums.T / _UNIT / pairs.shared(rows, columns, counts)
 
@@ -60,31 +59,45 @@ def _by_concept(lists: SoundLists, languages: slice) -> list[np.ndarray]:
 
 @kernel
 def _add_concept(
-    table: np.ndarray, rows: Side, columns: Side, cells: np.ndarray, weight: float, sums: np.ndarray
+    table: np.ndarray,
+    rows: Side,
+    columns: Side,
+    cells: np.ndarray,
+    heads: np.ndarray,
+    weight: float,
+    sums: np.ndarray,
 ) -> None:
     """Add to `sums[column, row]`, for sides with one concept."""
-    for first in range(0, len(columns.concepts), len(cells)):
-        stop = min(first + len(cells), len(columns.concepts))
-        gather(table, rows, columns, first, stop, cells)
+    flat = cells.reshape(cells.size)
+    for first in range(0, len(columns.concepts), cells.shape[1]):
+        stop = min(first + cells.shape[1], len(columns.concepts))
+        gather(table, rows, columns, first, stop, cells, heads)
         for i in range(stop - first):
             b = np.uint64(columns.languages[first + i])
-            for cell in range(len(rows.concepts)):
-                head = rows.places[np.uint64(rows.cell_starts[cell])]
-                sums[b, np.uint64(rows.languages[cell])] -= weight * cells[i, head]
+            for cell in range(len(heads)):
+                score = flat[np.uint64(heads[cell] + i * LANES)]
+                sums[b, np.uint64(rows.languages[cell])] -= weight * score
 
 
 @kernel
 def _add_all(
-    table: np.ndarray, rows: Side, columns: Side, ahead: int, cells: np.ndarray, sums: np.ndarray
+    table: np.ndarray,
+    rows: Side,
+    columns: Side,
+    ahead: int,
+    cells: np.ndarray,
+    heads: np.ndarray,
+    sums: np.ndarray,
 ) -> None:
-    totals = np.empty(len(rows.words), np.int64)
+    totals = np.empty(cells.size, np.int64)  # in the places of the first column cell's scores
     for b in range(min(sums.shape[1], len(sums) - 1 + ahead)):
         first, stop = columns.language_starts[b], columns.language_starts[b + 1]
-        gather(table, rows, columns, first, stop, cells)
-        for place in range(len(totals)):
-            totals[place] = 0
-        for i in range(stop - first):
-            for place in range(len(totals)):
-                totals[place] += cells[i, place]
-        for cell in range(len(rows.concepts)):
-            sums[rows.languages[cell], b] -= totals[rows.places[rows.cell_starts[cell]]]
+        gather(table, rows, columns, first, stop, cells, heads)
+        for group in range(len(cells)):
+            own = totals[group * cells.shape[1] * LANES :][:LANES]
+            own[:] = 0
+            for i in range(stop - first):
+                for lane in range(len(own)):
+                    own[lane] += cells[group, i, lane]
+        for cell in range(len(heads)):
+            sums[rows.languages[cell], b] -= totals[heads[cell]]

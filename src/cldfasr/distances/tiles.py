@@ -6,14 +6,15 @@ words form a trie. Its size does not depend on the number of workers, and so no 
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr._util.parallel import run_tasks
-from cldfasr.alignment.lanes import LANES, aligned, load, maximum, store
-from cldfasr.alignment.pairwise import Scoring, score_table
+from cldfasr._util.vectors import aligned, maximum, prefetch, store
+from cldfasr.alignment.lanes import LANES, load
+from cldfasr.alignment.pairwise import Scoring, score_table, trie_of
 from cldfasr.distances.pairs import Pairs
 from cldfasr.sounds.lists import SoundLists
 
@@ -26,7 +27,7 @@ Result = TypeVar("Result")
 class Side(NamedTuple):
     """Some languages as one side of a score table. A cell is a language's words for a concept."""
 
-    words: np.ndarray  # in the table's order
+    words: np.ndarray  # distinct, in the table's order
     places: np.ndarray  # of each entry in `words`
     cell_starts: np.ndarray  # into `places`
     concepts: np.ndarray  # of each cell
@@ -40,6 +41,7 @@ class Tile(NamedTuple):
     columns: Side
     ahead: int  # row a needs column b only if b < a + ahead
     cells: np.ndarray  # room for `gather`
+    heads: np.ndarray
 
 
 def side(
@@ -50,16 +52,19 @@ def side(
         entries = slice(*np.searchsorted(lists.language, [languages.start, languages.stop]))
     word, concept = lists.word[entries], lists.concept[entries]
     language = lists.language[entries] - languages.start
+    is_used = np.zeros(len(lists.words), bool)
+    is_used[word] = True
+    words, place = np.flatnonzero(is_used), np.empty(len(is_used), "u4")
     if in_lanes:
-        order = np.argsort(lists.lengths[word], kind="stable")
-        words = word[order].take(np.arange(len(word) + -len(word) % LANES), mode="clip")
-        places = np.argsort(order)
-    else:
-        words, places = np.unique(word, return_inverse=True)
+        words = words[np.argsort(lists.lengths[words], kind="stable")]
+    place[words] = np.arange(len(words))
+    if in_lanes:  # Spare lanes go to the shortest words, where they cost least.
+        place[words] += -len(words) % LANES
+        words = words.take(np.arange(-(-len(words) % LANES), len(words)), mode="clip")
     heads = np.flatnonzero(np.diff(language * lists.shape[1] + concept, prepend=-1))
     starts = np.searchsorted(language[heads], np.arange(languages.stop - languages.start + 1))
     cell_starts = np.append(heads, len(word))
-    return Side(words, places.astype("u4"), cell_starts, concept[heads], language[heads], starts)
+    return Side(words, place[word], cell_starts, concept[heads], language[heads], starts)
 
 
 def map_tiles(
@@ -72,24 +77,53 @@ def map_tiles(
     """Call `function(tile, rows, columns)` on each tile. Every language must have a word."""
     lane_words = max(_LANE_WORDS, int(_sizes(pairs.rows).max()))
     runs = _runs(pairs.columns, _WORD_PAIRS // lane_words + 1)
-    tries = [(columns, side(pairs.columns, columns, False)) for columns in runs]
 
-    def compute(task: tuple[slice, slice, Side]) -> tuple[slice, slice, Result]:
-        rows, columns, trie = task
+    def as_trie(columns: slice) -> tuple[Side, np.ndarray]:
+        found = side(pairs.columns, columns, False)
+        return found, trie_of(pairs.columns.spelling, found.words)
+
+    tries = {(columns.start, columns.stop): as_trie(columns) for columns in runs}
+
+    def compute(task: tuple[slice, slice]) -> tuple[slice, slice, Result]:
+        rows, columns = task
         lanes = side(pairs.rows, rows, True)
-        table = score_table(pairs.rows, trie.words, lanes.words, scoring)
+        other, trie = tries.get((columns.start, columns.stop)) or as_trie(columns)
+        table = score_table(pairs.rows, other.words, lanes.words, scoring, trie)
         ahead = rows.start - columns.start if pairs.symmetric else len(pairs.columns)
-        # Half a vector more in each row keeps a column's items in different cache sets.
-        cells = aligned((pairs.rows.shape[1], len(lanes.words) + LANES // 2), table.dtype.type)
-        return rows, columns, function(Tile(table, lanes, trie, ahead, cells), rows, columns)
+        tile = Tile(table, lanes, other, ahead, *room(table, lanes, pairs.rows.shape[1]))
+        return rows, columns, function(tile, rows, columns)
 
     tasks = [
-        (rows, columns, trie)
-        for rows in _runs(pairs.rows, _LANE_WORDS)
-        for columns, trie in tries
-        if columns.start < rows.stop or not pairs.symmetric
+        (rows, slice(run.start, min(run.stop, rows.stop)) if pairs.symmetric else run)
+        for rows in _lane_runs(pairs.rows)
+        for run in runs
+        if run.start < rows.stop or not pairs.symmetric
     ]
     return run_tasks(compute, tasks, workers, label)
+
+
+def room(table: np.ndarray, rows: Side, height: int) -> tuple[np.ndarray, np.ndarray]:
+    """Cells for `gather`, and the row cells' heads: where in them their scores will start.
+
+    A row cell with synonyms gets a lane of its own, after those of the words.
+    """
+    lanes, has_synonyms = rows.places[rows.cell_starts[:-1]], np.diff(rows.cell_starts) > 1
+    lanes[has_synonyms] = len(rows.words) + np.arange(has_synonyms.sum())
+    cells = aligned((max(len(table), lanes.max() // LANES + 1), height, LANES), table.dtype.type)
+    return cells, _head.py_func(lanes, height * LANES)
+
+
+def _lane_runs(lists: SoundLists) -> list[slice]:
+    """Successive languages whose distinct words fill the lanes, and whose cells are not many."""
+    sizes, bounds = _sizes(lists).tolist(), np.searchsorted(lists.language, range(1, len(lists)))
+    starts, words, size = [0], set(), 0
+    for language, own in enumerate(np.split(lists.word, bounds)):
+        words.update(own.tolist())
+        size += sizes[language]
+        if language and (len(words) > _LANE_WORDS or size > 2 * _LANE_WORDS):
+            starts.append(language)
+            words, size = set(own.tolist()), sizes[language]
+    return [slice(*ends) for ends in pairwise([*starts, len(lists)])]
 
 
 def _sizes(lists: SoundLists) -> np.ndarray:
@@ -106,22 +140,51 @@ def _runs(lists: SoundLists, size: int) -> list[slice]:
 
 @kernel
 def gather(
-    table: np.ndarray, rows: Side, columns: Side, first: int, stop: int, cells: np.ndarray
+    table: np.ndarray,
+    rows: Side,
+    columns: Side,
+    first: int,
+    stop: int,
+    cells: np.ndarray,
+    heads: np.ndarray,
 ) -> None:
     """Score the column cells `first..stop` against all row cells. Synonyms take the best pair.
 
-    The scores go to `cells[column cell - first, place of the row cell's first word]`.
+    The scores go to `cells.ravel()[heads[row cell] + LANES * (column cell - first)]`.
     """
-    for group in range(len(table)):
-        for cell in range(first, stop):
-            start = columns.cell_starts[cell]
-            scores = load(table, (group, columns.places[start], 0))
-            for entry in range(start + 1, columns.cell_starts[cell + 1]):
-                scores = maximum(scores, load(table, (group, columns.places[entry], 0)))
-            store(cells, (cell - first, group * LANES), scores)
-    for cell in range(len(rows.concepts)):
-        head = rows.places[rows.cell_starts[cell]]
-        for entry in range(rows.cell_starts[cell] + 1, rows.cell_starts[cell + 1]):
-            synonym = rows.places[entry]
-            for i in range(stop - first):
-                cells[i, head] = max(cells[i, head], cells[i, synonym])
+    for cell in range(first, stop):
+        start, i = columns.cell_starts[cell], cell - first
+        word = columns.places[start]
+        for group in range(len(table)):
+            store(cells, (group, i), load(table, (group, word)))
+        for entry in range(start + 1, columns.cell_starts[cell + 1]):
+            word = columns.places[entry]
+            for group in range(len(table)):
+                best = maximum(load(cells, (group, i)), load(table, (group, word)))
+                store(cells, (group, i), best)
+    flat, starts, places = cells.reshape(cells.size), rows.cell_starts, rows.places
+    stride = cells.shape[1] * LANES
+    for cell in range(len(heads)):
+        head = np.uint64(heads[cell])
+        if head >= len(table) * stride:
+            best = np.uint64(_head(places[starts[cell]], stride))
+            for entry in range(starts[cell] + 1, starts[cell + 1]):
+                synonym = np.uint64(_head(places[entry], stride))
+                for i in range(stop - first):
+                    step = np.uint64(i * LANES)
+                    flat[head + step] = max(flat[best + step], flat[synonym + step])
+                best = head
+
+
+@kernel(forceinline=True)
+def _head(lane: Any, stride: int) -> Any:
+    return lane // LANES * stride + lane % LANES
+
+
+@kernel(forceinline=True)
+def prefetch_entries(table: np.ndarray, places: np.ndarray, first: int, stop: int) -> None:
+    """The table is far larger than the cache, and `gather` reads it all over."""
+    for entry in range(first, min(stop, len(places))):
+        for group in range(len(table)):
+            for lane in range(0, LANES, 64 // table.itemsize):
+                prefetch(table, (group, places[entry], lane))
