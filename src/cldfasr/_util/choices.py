@@ -2,6 +2,7 @@
 
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
+ENGINES = ("native", "mrbayes")
 
 TRANSCRIPTIONS = ("auto", "asjp", "ipa")
 EXPORT_FORMATS = ("phylip", "nexus")

@@ -73,6 +73,16 @@ def run_tasks(
     return track(_in_threads(function, tasks, threads, 0), label, len(tasks))
 
 
+def run_anywhere(
+    function: Callable[[Task], Result], tasks: Sequence[Task], workers: int | None = None
+) -> Iterator[Result]:
+    """On the current job's cluster if it has one, for a step that keeps its own checkpoints."""
+    current = _job.get()
+    if current and current.cluster:
+        return _on_cluster(function, tasks, current.cluster, 0)
+    return _in_threads(function, tasks, worker_count(workers), 0)
+
+
 def _resumed(function: Callable, tasks: Sequence, threads: int, current: _Job) -> Iterator:
     checkpoint = Checkpoint(fingerprint((function, tasks)))
     current.checkpoints.append(checkpoint)

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -41,3 +41,11 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
     if _shown and label:
         items = tqdm(items, desc=label, total=total, delay=1, leave=False, disable=None, unit="")
     return iter(items)
+
+
+@contextlib.contextmanager
+def status(label: str) -> Iterator[Callable[[str], None]]:
+    """Yield a function that shows how a step of unknown length stands, on a terminal."""
+    hidden = None if _shown else True
+    with tqdm(desc=label, bar_format="{desc}", leave=False, disable=hidden) as line:
+        yield lambda text: line.set_description_str(f"{label}: {text}")
