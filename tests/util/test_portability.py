@@ -30,7 +30,7 @@ def test_a_windows_path_survives_in_a_command(monkeypatch):
 
 
 def test_one_mrbayes_at_a_time_works_in_a_folder(tmp_path):
-    with mrbayes._exclusive(tmp_path), pytest.raises(cldfasr.InputError, match="already running"):
+    with mrbayes.exclusive(tmp_path), pytest.raises(cldfasr.InputError, match="already running"):
         mrbayes.run(tmp_path, [sys.executable], mrbayes.Chains(), 0)
     with pytest.raises(cldfasr.InputError, match="stopped early"):
         mrbayes.run(tmp_path, [sys.executable, "-c", "pass"], mrbayes.Chains(), 0)

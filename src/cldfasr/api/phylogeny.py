@@ -1,27 +1,28 @@
-"""Bayesian trees, by MrBayes."""
+"""Bayesian trees, by our own sampler or by MrBayes."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from cldfasr._util.errors import InputError, check_at_least
+from cldfasr._util.errors import check_at_least
 from cldfasr.distances.detection import Detection
 from cldfasr.io.folder import check_writable
 from cldfasr.io.provenance import Run, recorded
 from cldfasr.lexicon.load import Source, load_lexicon
 from cldfasr.lexicon.reading import Reading
 from cldfasr.lexicon.selection import Names, Selection
-from cldfasr.phylogeny import mrbayes
 from cldfasr.phylogeny.ages import Ages
 from cldfasr.phylogeny.constraints import constrain
-from cldfasr.phylogeny.sampling import Sampler
+from cldfasr.phylogeny.posterior import Sampling
+from cldfasr.phylogeny.sampling import choose_engine
+from cldfasr.phylogeny.summary import SampledTrees
 from cldfasr.results.phylogeny import Phylogeny
 from cldfasr.trees.expert import GroupTable
 from cldfasr.trees.given import TreeChoice
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
-WORK, RESULT = "mrbayes", "cldf"
+RESULT = "cldf"
 
 
 def sample_trees(
@@ -50,22 +51,26 @@ def sample_trees(
     groups: GroupTable | None = None,
     clade: Names = None,
     gold: str | None = None,
-    generations: int = 2_000_000,
-    sample_every: int = 500,
+    engine: str | None = None,
+    generations: int | None = None,
+    time_limit: float | None = None,
+    prior_only: bool = False,
+    sample_every: int | None = None,
     runs: int = 2,
-    chains: int = 4,
+    chains: int | None = None,
     burnin: float = 0.25,
     max_trees: int | None = 100,
     seed: int = 0,
-    mb: str = "mb",
+    mb: str | None = None,
     write_only: bool = False,
     read_only: bool = False,
     workers: int | None = None,
 ) -> Phylogeny:
-    """Infer a summary tree and a sample with MrBayes, and write them to `output`/cldf.
+    """Infer a summary tree and a sample, and write them to `output`/cldf.
 
-    MrBayes works in `output`/mrbayes, and a second call goes on from its checkpoint. `constraints`
-    is a tree or Glottolog's classification. The keywords are the options of `asr.phylogeny`.
+    The runs go on until they converge, or for `time_limit` minutes, and a second call goes on from
+    their checkpoint. `constraints` is a tree or Glottolog's classification. The keywords are the
+    options of `asr.phylogeny`.
     """
     reading = Reading(ref, sheet, columns, languages_in, keep_columns)
     selection = Selection(
@@ -80,27 +85,30 @@ def sample_trees(
         clade=clade,
     )
     detection = Detection(detect_cognates, transcription)
-    lengths = mrbayes.Chains(
-        generations=generations, sample_every=sample_every, runs=runs, chains=chains
-    )
-    if write_only and read_only:
-        raise InputError("--write-only and --read-only exclude each other. Give one.")
-    check_at_least(0, burnin=burnin, seed=seed)
-    check_at_least(1, max_trees=max_trees)
-    work, folder = Path(output) / WORK, Path(output) / RESULT
+    sampling = Sampling(
+        generations=generations, sample_every=sample_every, runs=runs, chains=chains,
+        time_limit=time_limit, prior_only=prior_only, burnin=burnin, seed=seed,
+    )  # fmt: skip
+    chosen = choose_engine(engine, sampling, mb, write_only, read_only, workers)
+    check_at_least(1, max_trees=max_trees, workers=workers)
+    work, folder = Path(output) / chosen.folder, Path(output) / RESULT
     check_writable(folder)
     check_writable(work)
 
     selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
     known = constrain(detection.coded(selected, ref, workers), choice, ages)
-    sampler = Sampler(work, known, lengths, seed)
-    own = {"gold": gold, "burnin": burnin, "max_trees": max_trees, "seed": seed, **vars(lengths)}
+    model, found = chosen.sampled(work, known)
+
+    own = {"gold": gold, "engine": chosen.name, "max_trees": max_trees, **vars(sampling)}
     options, lexicon = recorded(reading, selection, choice, detection, **own), known.selected.used
-    title = f"Bayesian trees of the languages of {lexicon.origin.name}"
-    run = Run(title, [lexicon.origin, *known.origins], options, [*known.selected.notes])
-    script = work / mrbayes.SCRIPT
-    if write_only:
-        return Phylogeny(lexicon.languages, sampler.write_script(), run, script=script)
-    model = sampler.set_up(must_exist=True) if read_only else sampler.run(mb)
-    result = Phylogeny(lexicon.languages, model, run, sampler.trees(burnin, max_trees))
-    return replace(result, metadata=result.to_cldf(folder), script=script)
+    title = (
+        f"{'Prior' if prior_only else 'Bayesian'} trees of the languages of {lexicon.origin.name}"
+    )
+    notes = [*known.selected.notes, *(found.notes if found else ())]
+    run = Run(title, [lexicon.origin, *known.origins], options, notes)
+    script = work / chosen.script if chosen.script else None
+    if not found:
+        return Phylogeny(lexicon.languages, model, run, script=script)
+    trees = SampledTrees.of(found, known.groups, bool(known.priors.ages), max_trees)
+    result = Phylogeny(lexicon.languages, model, run, trees, script=script)
+    return replace(result, metadata=result.to_cldf(folder))

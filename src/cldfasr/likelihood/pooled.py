@@ -32,7 +32,8 @@ class Pools(NamedTuple):
     states: np.ndarray  # languages by all classes, then by each pool's baseline: 1, 0 or -1
 
     @staticmethod
-    def of(characters: Characters) -> "Pools":
+    def of(characters: Characters, order: np.ndarray) -> "Pools":
+        """With the languages in this order."""
         characters = characters.in_fixed_order
         by_known: dict[bytes, list[list[int]]] = defaultdict(lambda: [[]])
         for character, known in enumerate(characters.known):
@@ -40,7 +41,7 @@ class Pools(NamedTuple):
             if len(same[-1]) >= _FULL:
                 same.append([])
             same[-1] += range(*characters.class_start[character : character + 2])
-        matrix = characters.binary_matrix()
+        matrix = characters.binary_matrix()[order]
         pools = [matrix[:, classes] for same in by_known.values() for classes in same]
         return Pools.joined(pools, len(matrix))
 

@@ -8,7 +8,7 @@ from cldfasr.io.origin import Origin
 from cldfasr.lexicon.selection import Names, Selected
 from cldfasr.phylogeny.ages import Ages, Dated, read_ages
 from cldfasr.phylogeny.forests import on_tree
-from cldfasr.phylogeny.mrbayes_model import Priors
+from cldfasr.phylogeny.priors import Priors
 from cldfasr.trees.given import GivenTrees, TreeChoice, read_given
 from cldfasr.trees.groups import ROOT, Groups
 from cldfasr.trees.tree import Tree
@@ -84,7 +84,7 @@ def _members(group: str, tree: Tree, groups: Groups) -> list[str]:
 
 
 def _check_consistent(dated: dict[frozenset[int], Dated], clades: list[frozenset[int]]) -> None:
-    """MrBayes would search for a starting tree that cannot exist."""
+    """An engine would search for a starting tree that cannot exist."""
     for group, row in dated.items():
         if not row.greatest:
             raise InputError(f"{row.where}: the ancestor {row.group} must be older than 0 years.")

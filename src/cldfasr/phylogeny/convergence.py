@@ -23,9 +23,19 @@ class Convergence:
     @classmethod
     def of(cls, trees: Sequence[Sequence[Tree]], traces: Mapping[str, np.ndarray]) -> "Convergence":
         """Trees by run, and for each parameter runs by samples; both without the burn-in."""
-        free = {name: runs for name, runs in traces.items() if np.ptp(runs) > 0}
+        key_of_tip = tip_keys(trees[0][0].tip_labels)
+        clades = [[clade_keys(x, key_of_tip)[x.inner[:-1]] for x in run] for run in trees]
+        return cls.of_clades(list(map(np.array, clades)), traces)
+
+    @classmethod
+    def of_clades(
+        cls, clades: Sequence[np.ndarray], traces: Mapping[str, np.ndarray]
+    ) -> "Convergence":
+        """For each run, its samples by the keys of their clades."""
+        # A fixed age may differ in its last digit.
+        free = {name: x for name, x in traces.items() if np.ptp(x) > 1e-12 * np.abs(x).max()}
         return cls(
-            split_deviation(trees),
+            split_deviation(clades) if clades else np.nan,
             {name: sum(map(effective_size, runs)) for name, runs in free.items()},
             {name: _scale_reduction(runs) for name, runs in free.items()},
         )
@@ -34,10 +44,13 @@ class Convergence:
     def converged(self) -> bool:
         return all(passed for passed, _ in self.checks())
 
+    @property
+    def least_ess(self) -> tuple[float, str]:
+        return min(((n, name) for name, n in self.ess.items()), default=(0, "all"))
+
     def checks(self) -> list[tuple[bool, str]]:
         """Whether each test is passed, and its figure beside the limit."""
-        deviation = self.split_deviation
-        ess, slowest = min(((n, name) for name, n in self.ess.items()), default=(0, "all"))
+        deviation, (ess, slowest) = self.split_deviation, self.least_ess
         psrf, widest = max(((r, name) for name, r in self.psrf.items()), default=(np.inf, "all"))
         return [
             (
@@ -49,15 +62,12 @@ class Convergence:
         ]
 
 
-def split_deviation(runs: Sequence[Sequence[Tree]]) -> float:
-    key_of_tip = tip_keys(runs[0][0].tip_labels)
-    seen = [
-        np.concatenate([clade_keys(tree, key_of_tip)[tree.inner[:-1]] for tree in run])
-        for run in runs
-    ]
-    clades = np.unique(np.concatenate(seen))
-    counts = [np.bincount(np.searchsorted(clades, keys), minlength=len(clades)) for keys in seen]
-    shares = np.array(counts) / np.array([[len(run)] for run in runs])
+def split_deviation(runs: Sequence[np.ndarray]) -> float:
+    seen = [np.unique(run, return_counts=True) for run in runs]
+    clades = np.unique(np.concatenate([keys for keys, _ in seen]))
+    shares = np.zeros((len(runs), len(clades)))
+    for own, run, (keys, counts) in zip(shares, runs, seen, strict=True):
+        own[np.searchsorted(clades, keys)] = counts / len(run)
     common = shares[:, shares.max(axis=0) >= RARE_SPLIT]
     return float(common.std(axis=0, ddof=1).mean()) if common.size else 0.0
 

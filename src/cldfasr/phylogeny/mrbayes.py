@@ -1,17 +1,15 @@
 """A folder in which MrBayes works: start or resume its chains, and read what they sampled."""
 
-import contextlib
 import os
 import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import IO
 
-import filelock
 import numpy as np
 
 from cldfasr._util.errors import InputError, some
@@ -20,13 +18,22 @@ from cldfasr.io.files import write_errors
 from cldfasr.io.folder import write_into
 from cldfasr.io.keeping import EARLIER, report_kept, unused
 from cldfasr.io.text import read_bytes
-from cldfasr.phylogeny.mrbayes_model import YEARS_PER_UNIT, block
+from cldfasr.phylogeny.convergence import Convergence
+from cldfasr.phylogeny.mrbayes_model import block
+from cldfasr.phylogeny.posterior import (
+    LEAST_SAMPLES,
+    MODEL,
+    Posterior,
+    Sampling,
+    check_length,
+    exclusive,
+)
+from cldfasr.phylogeny.priors import YEARS_PER_UNIT
 from cldfasr.trees.files import split_trees
 from cldfasr.trees.source import spread
 from cldfasr.trees.tree import Tree
 
-MODEL, SCRIPT, LOG = "model.nex", "run.nex", "mrbayes.log"
-LEAST_SAMPLES = 4
+SCRIPT, LOG = "run.nex", "mrbayes.log"
 MOST_TREES_READ = 5000  # of each run
 _STEM = "chain"
 _CHECKPOINT_EVERY = 4  # samples
@@ -38,18 +45,14 @@ class Chains:
     sample_every: int = 500
     runs: int = 2
     chains: int = 4  # of each run: one cold, the others heated
+    prior_only: bool = False
 
-    def __post_init__(self) -> None:
-        if self.runs < 2:
-            raise InputError("Convergence is judged by comparing runs. Give --runs 2 or more.")
-        if min(self.sample_every, self.chains) < 1:
-            raise InputError("--sample-every and --chains must be at least 1.")
-        least = 2 * LEAST_SAMPLES * self.sample_every
-        if not least <= self.generations < 2**31 - least:
-            raise InputError(
-                f"--generations must be from {least:,} to two billion. For a shorter run, "
-                "lower --sample-every."
-            )
+    @staticmethod
+    def of(sampling: Sampling) -> "Chains":
+        given = {field.name: getattr(sampling, field.name) for field in fields(Chains)}
+        chains = Chains(**{name: value for name, value in given.items() if value})
+        check_length(chains.generations, chains.sample_every)
+        return chains
 
     @property
     def step(self) -> int:
@@ -65,17 +68,8 @@ class Chains:
         return (
             f"mcmcp nruns={self.runs} nchains={self.chains} samplefreq={self.sample_every} "
             f"printfreq={self.step} checkfreq={self.step} diagnfreq={25 * self.step} "
-            f"filename={_STEM}"
+            f"filename={_STEM}{' data=no' * self.prior_only}"
         )
-
-
-@dataclass(frozen=True)
-class Posterior:
-    """Without the burn-in."""
-
-    trees: list[list[Tree]]  # by run
-    traces: dict[str, np.ndarray]  # for each parameter, runs by samples
-    generations: int
 
 
 def find_program(command: str) -> list[str]:
@@ -128,7 +122,7 @@ def write_script(folder: Path, chains: Chains, seed: int) -> None:
 
 
 def run(folder: Path, program: list[str], chains: Chains, seed: int) -> None:
-    with _exclusive(folder), (folder / LOG).open("a", encoding="utf-8") as log:
+    with exclusive(folder), (folder / LOG).open("a", encoding="utf-8") as log:
         done, _ = checkpoint(folder)
         if not done:
             _set_samples_aside(folder)
@@ -177,47 +171,28 @@ def _set_samples_aside(folder: Path) -> None:
         report_kept(some(path.name for path in samples), EARLIER, place)
 
 
-@contextlib.contextmanager
-def _exclusive(folder: Path) -> Iterator[None]:
-    """The lock is in the folder, where a run on another machine of a cluster sees it."""
-    lock = filelock.FileLock(folder / ".running.lock", timeout=0)
-    with write_errors(folder):
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(
-                f"MrBayes is already running in {folder}. Wait for it, or use --read-only."
-            ) from None
-        except NotImplementedError:  # Some network file systems have no locks.
-            pass
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def read_posterior(
-    folder: Path, runs: int, burnin: float, language_of: Mapping[str, str], is_dated: bool
-) -> Posterior:
+def read_posterior(folder: Path, sampling: Sampling, language_of: Mapping[str, str]) -> Posterior:
     """The runs may be unfinished: each is read as far as all have come."""
-    stems = [folder / f"{_STEM}.run{number}" for number in range(1, runs + 1)]
+    stems = [folder / f"{_STEM}.run{number}" for number in range(1, sampling.runs + 1)]
     tables = [_parameters(Path(f"{stem}.p")) for stem in stems]
     texts = [split_trees(read_bytes(f"{stem}.t"), f"{stem}.t")[0] for stem in stems]
     count = min(*map(len, texts), *(len(table["Gen"]) for table in tables))
-    kept = range(int(burnin * count if burnin < 1 else burnin), count)
-    if len(kept) < LEAST_SAMPLES:
+    if len(kept := sampling.after_burnin(count)) < LEAST_SAMPLES:
         raise InputError(
             f"{folder} has only {len(kept)} samples a run after the burn-in. Let MrBayes run "
             "longer, or lower --burnin."
         )
-    trees = []
+    runs, root_ages, rows = [], [], spread(kept, MOST_TREES_READ)
     for own, table in zip(texts, tables, strict=True):
         # MrBayes writes a branch as its time by the clock's rate.
-        scale = YEARS_PER_UNIT / table["clockrate"] if is_dated else np.ones(count)
-        rows = track(spread(kept, MOST_TREES_READ), "Reading trees")
-        trees.append([_renamed(own[row].parse(), language_of, scale[row]) for row in rows])
+        is_dated = "clockrate" in table
+        scale = YEARS_PER_UNIT / table["clockrate"] if is_dated else np.ones(len(table["TH"]))
+        read = track(rows, "Reading trees")
+        runs.append([_renamed(own[row].parse(), language_of, scale[row]) for row in read])
+        root_ages.append((table["TH"] * scale)[rows])
     traces = {name: np.array([table[name][kept] for table in tables]) for name in tables[0]}
-    return Posterior(trees, traces, int(traces.pop("Gen")[0, -1]))
+    generations, trees = int(traces.pop("Gen")[0, -1]), [tree for run in runs for tree in run]
+    return Posterior(trees, np.concatenate(root_ages), generations, Convergence.of(runs, traces))
 
 
 def _parameters(path: Path) -> dict[str, np.ndarray]:
@@ -226,7 +201,7 @@ def _parameters(path: Path) -> dict[str, np.ndarray]:
     try:
         values = np.array([line.split() for line in lines[1:]], dtype=float)
         columns = dict(zip(lines[0].split(), values.T, strict=True))
-        return {"Gen": columns["Gen"]} | columns
+        return {name: columns[name] for name in ("Gen", "TH")} | columns
     except (ValueError, IndexError, KeyError):
         raise InputError(
             f"{path} is not a table of MrBayes's samples. Copy the whole file again."

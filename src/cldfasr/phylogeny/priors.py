@@ -1,6 +1,6 @@
 """The priors of Jäger & List (2018), which both engines use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 YEARS_PER_UNIT = 1000  # The priors on rates suit ages near 1.
@@ -32,6 +32,12 @@ class Priors:
             return 0, 1
         least, greatest = map(max, zip(*self.ages.values(), strict=True))
         return least / YEARS_PER_UNIT, 2 * greatest / YEARS_PER_UNIT
+
+    def in_order(self, order: Iterable[int]) -> "Priors":
+        """For the taxa numbered anew."""
+        number = {old: new for new, old in enumerate(order)}
+        new = {x: frozenset(number[old] for old in x) for x in [*self.clades, *self.ages]}
+        return Priors([new[x] for x in self.clades], {new[x]: age for x, age in self.ages.items()})
 
     def groups(self, size: int) -> list[frozenset[int]]:
         """Those that constrain a tree of so many taxa. An age makes a clade."""

@@ -1,90 +1,110 @@
-"""Bayesian trees as Jäger & List (2018) made them: MrBayes on the binary matrix."""
+"""Bayesian trees on the model of Jäger & List (2018), by our own sampler or by MrBayes."""
 
-import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
-from cldfasr._util.errors import InputError
+import numpy as np
+
+from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr._util.progress import announce
 from cldfasr.characters.cognates import cognate_characters
-from cldfasr.characters.exports import SymbolMatrix, data_block, safe_names, write_taxa
-from cldfasr.io.folder import replacing
-from cldfasr.io.text import read_bytes
+from cldfasr.characters.exports import SymbolMatrix, data_block, safe_names
 from cldfasr.phylogeny import mrbayes
 from cldfasr.phylogeny.constraints import Constraints
-from cldfasr.phylogeny.convergence import Convergence
-from cldfasr.phylogeny.mrbayes import Chains
+from cldfasr.phylogeny.inference import words_on_trees
 from cldfasr.phylogeny.mrbayes_model import block, model_commands
-from cldfasr.trees.ancestors import Node, described_nodes
-from cldfasr.trees.clades import clade_support, most_credible
-from cldfasr.trees.source import spread
-from cldfasr.trees.tree import Tree
+from cldfasr.phylogeny.posterior import Posterior, Sampling, exclusive, set_up
+from cldfasr.phylogeny.sampler import runs, store
+from cldfasr.phylogeny.sampler.plan import Plan
+from cldfasr.phylogeny.sampler.start import clock_distances
+from cldfasr.trees.given import TreeChoice
 
 
-@dataclass(frozen=True, eq=False)
-class SampledTrees:
-    summary: Tree
-    nodes: list[Node]
-    sample: Sequence[Tree]
-    unit: str
-    generations: int
-    convergence: Convergence
+@dataclass(frozen=True)
+class Native:
+    sampling: Sampling
+    workers: int | None = None
+
+    name: ClassVar[str] = "native"
+    folder: ClassVar[str] = "chains"
+    script: ClassVar[str] = ""
+
+    def sampled(self, work: Path, known: Constraints) -> tuple[str, Posterior | None]:
+        """The model, and what the runs have sampled since they first started in this folder."""
+        characters, model = cognate_characters(known.selected.used), _model(known)
+        plan = Plan.of(characters, known.priors, self.sampling)
+
+        def distances() -> np.ndarray:
+            choice = TreeChoice(infer_tree=True, related=True)
+            found = words_on_trees(known.selected, choice, workers=self.workers)
+            return clock_distances(found.forest.summary, plan.languages)
+
+        set_up(work, model, characters.languages, (work / store.CHECKPOINT).exists())
+        with exclusive(work):
+            return model, runs.sample(plan, work, distances, self.workers)
 
 
-@dataclass(frozen=True, eq=False)
-class Sampler:
-    work: Path  # MrBayes's folder
-    known: Constraints
-    chains: Chains
-    seed: int
+@dataclass(frozen=True)
+class MrBayes:
+    sampling: Sampling
+    command: str = "mb"
+    write_only: bool = False
+    read_only: bool = False
 
-    def set_up(self, must_exist: bool = False) -> str:
-        """Write the model, unless MrBayes has already worked on it, and return it."""
-        work, characters = self.work, cognate_characters(self.known.selected.used)
-        matrix, path = SymbolMatrix.binary(characters), work / mrbayes.MODEL
-        commands = [*model_commands(matrix.taxa, self.known.priors), self.chains.command()]
-        model = data_block(matrix, "restriction") + block(commands)
-        if must_exist and not mrbayes.has_samples(work):
-            raise InputError(f"{work} has no samples yet. Run `mb {mrbayes.SCRIPT}` in it first.")
-        if path.exists() and read_bytes(path).split() == model.encode().split():
-            return model
-        if mrbayes.checkpoint(work)[0] or must_exist:
-            raise InputError(
-                f"{work} holds a run with other data, constraints, ages or chains. Give the "
-                "options that it was started with, or another folder."
-            )
-        with replacing(work) as staging:
-            (staging / mrbayes.MODEL).write_text(model, encoding="ascii")
-            write_taxa(staging, characters.languages)
-        return model
+    name: ClassVar[str] = "mrbayes"
+    folder: ClassVar[str] = "mrbayes"
+    script: ClassVar[str] = mrbayes.SCRIPT
 
-    def write_script(self) -> str:
-        model = self.set_up()
-        mrbayes.write_script(self.work, self.chains, self.seed)
-        return model
+    def __post_init__(self) -> None:
+        if self.write_only and self.read_only:
+            raise InputError("--write-only and --read-only exclude each other. Give one.")
+        if self.sampling.time_limit is not None:
+            raise no_effect("time_limit", "--engine native")
+        mrbayes.Chains.of(self.sampling)
 
-    def run(self, command: str) -> str:
+    def sampled(self, work: Path, known: Constraints) -> tuple[str, Posterior | None]:
         """From the checkpoint to the end of the chains."""
-        done, end = mrbayes.checkpoint(self.work)[0], self.chains.end
-        program = mrbayes.find_program(command) if done < end else []
-        model = self.set_up()
+        chains, seed, ids = mrbayes.Chains.of(self.sampling), self.sampling.seed, known.selected.ids
+        if self.read_only and not mrbayes.has_samples(work):
+            raise InputError(f"{work} has no samples yet. Run `mb {self.script}` in it first.")
+        model, done = _model(known, chains.command()), mrbayes.checkpoint(work)[0]
+        is_to_run = done < chains.end and not (self.write_only or self.read_only)
+        program = mrbayes.find_program(self.command) if is_to_run else []
+        set_up(work, model, ids, bool(done) or self.read_only)
+        if self.write_only:
+            mrbayes.write_script(work, chains, seed)
+            return model, None
         if program:
-            announce(f"MrBayes runs from generation {done:,} to {end:,}. Ctrl-C pauses it.")
-            mrbayes.run(self.work, program, self.chains, self.seed)
-        return model
-
-    def trees(self, burnin: float, sample_size: int | None) -> SampledTrees:
-        ids, is_dated = self.known.selected.ids, bool(self.known.priors.ages)
+            announce(f"MrBayes runs from generation {done:,} to {chains.end:,}. Ctrl-C pauses it.")
+            mrbayes.run(work, program, chains, seed)
         language_of = dict(zip(safe_names(ids), ids, strict=True))
-        found = mrbayes.read_posterior(self.work, self.chains.runs, burnin, language_of, is_dated)
-        trees = list(itertools.chain(*found.trees))
-        summary = most_credible(trees).sorted()
-        return SampledTrees(
-            summary,
-            described_nodes(summary, self.known.groups, clade_support(summary, trees)),
-            spread(trees, sample_size or len(trees)),
-            "years" if is_dated else "change",
-            found.generations,
-            Convergence.of(found.trees, found.traces),
-        )
+        return model, mrbayes.read_posterior(work, self.sampling, language_of)
+
+
+def choose_engine(
+    name: str | None,
+    sampling: Sampling,
+    mb: str | None,
+    write_only: bool,
+    read_only: bool,
+    workers: int | None,
+) -> Native | MrBayes:
+    """Without a name, an option that only MrBayes has chooses it."""
+    is_heated = (sampling.chains or 1) > 1
+    own = {"mb": mb, "write_only": write_only, "read_only": read_only, "chains": is_heated}
+    given = [option for option, value in own.items() if value]
+    if name is not None:
+        check_choice("engine", name, (Native.name, MrBayes.name))
+    if name == Native.name and given:
+        raise no_effect(given[0], f"--engine {MrBayes.name}")
+    if given or name == MrBayes.name:
+        return MrBayes(sampling, mb or "mb", write_only, read_only)
+    return Native(sampling, workers)
+
+
+def _model(known: Constraints, *more: str) -> str:
+    """The data and the priors, in MrBayes's language."""
+    matrix = SymbolMatrix.binary(cognate_characters(known.selected.used))
+    commands = [*model_commands(matrix.taxa, known.priors), *more]
+    return data_block(matrix, "restriction") + block(commands)

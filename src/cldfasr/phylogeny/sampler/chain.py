@@ -106,7 +106,10 @@ class Mover:
         columns = self._sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
         lay_out(columns, pools, self.pruned, chain.rng.random(len(self.pruned.weights)))
         pull = math.exp(chain.log_pull) / _change_a_redraw(chain.theta)
-        rates, sides = rates_of(chain.theta, self.model.process), self._sides._replace(columns=columns)
+        rates, sides = (
+            rates_of(chain.theta, self.model.process),
+            self._sides._replace(columns=columns),
+        )
         chain.turn, share = tour(sides, chain.nodes, chain.turn, turns, pull, rates, chain.rng)
         chain.log_pull -= 2 * gain * (share - _RESIZE_SHARE)
 
@@ -114,7 +117,9 @@ class Mover:
         chain = self.chain
         steps = self._lines * np.exp(chain.steps)[:, None]
         shares = redate(chain.nodes, chain.theta, self.model.process, steps, chain.rng)
-        chain.steps = (chain.steps + gain * (shares - _LINE_SHARE)).clip(max=math.log(_LONGEST_STEP))
+        chain.steps = (chain.steps + gain * (shares - _LINE_SHARE)).clip(
+            max=math.log(_LONGEST_STEP)
+        )
         self._evaluate()
 
     def move_all(self, gain: float = 0.0) -> None:

@@ -145,7 +145,9 @@ def _log_top(nodes: np.ndarray, root: int, age: float, rates: Rates) -> float:
 @small
 def _divide_top(nodes: np.ndarray, root: int, whole: float, rates: Rates, rng: Generator) -> None:
     age, left, right = nodes[root].age, nodes[nodes[root].left], nodes[nodes[root].right]
-    left.log_length, right.log_length = divided(whole, (age - left.age, age - right.age), rates, rng)
+    left.log_length, right.log_length = divided(
+        whole, (age - left.age, age - right.age), rates, rng
+    )
 
 
 @small

@@ -75,7 +75,13 @@ def regraft(
     while size:
         size -= 1
         way = ways[size]
-        branch, near, far, whole, goes_up = way.branch, way.near, way.far, way.log_length, way.goes_up
+        branch, near, far, whole, goes_up = (
+            way.branch,
+            way.near,
+            way.far,
+            way.log_length,
+            way.goes_up,
+        )
         lower_row, upper_row = (near, far) if goes_up else (far, near)
         low, high = _window(nodes, v, branch)
         # The old branch is on the stack twice, and the old place is one of its places.
@@ -126,7 +132,13 @@ def _push(
     ways: np.ndarray, at: int, branch: int, near: int, far: int, log_length: float, goes_up: bool
 ) -> None:
     way = ways[at]
-    way.branch, way.near, way.far, way.log_length, way.goes_up = branch, near, far, log_length, goes_up
+    way.branch, way.near, way.far, way.log_length, way.goes_up = (
+        branch,
+        near,
+        far,
+        log_length,
+        goes_up,
+    )
 
 
 @small
