@@ -45,9 +45,9 @@ class Model(NamedTuple):
     @staticmethod
     def of(pools: Pools, priors: Priors) -> "Model":
         least, mean = priors.root_guess
-        has_root = frozenset(range(len(pools.states))) in priors.ages
-        rate = 0.0 if has_root else 1 / (mean - least)
-        return Model(pools, Process(bool(priors.ages), priors.has_ancient_tips, rate))
+        count = len(pools.states)
+        rate = 0.0 if frozenset(range(count)) in priors.ages else 1 / (mean - least)
+        return Model(pools, Process(count, bool(priors.ages), priors.has_ancient_tips, rate))
 
 
 @dataclass(eq=False)
@@ -92,7 +92,7 @@ class Mover:
 
     def __init__(self, model: Model, chain: Chain) -> None:
         self.model, self.chain = model, chain
-        self._sides, self._lines = Sides.empty(model.pools), lines_of(model.process)
+        self.sides, self._lines = Sides.empty(model.pools), lines_of(model.process)
         self._evaluate()
 
     def cycle(self, turns: int, gain: float = 0.0) -> None:
@@ -103,14 +103,11 @@ class Mover:
 
     def move_branches(self, turns: int, gain: float = 0.0) -> None:
         chain, pools, ones = self.chain, self.model.pools, expit(self.chain.theta[ONES])
-        columns = self._sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
+        columns = self.sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
         lay_out(columns, pools, self.pruned, chain.rng.random(len(self.pruned.weights)))
         pull = math.exp(chain.log_pull) / _change_a_redraw(chain.theta)
-        rates, sides = (
-            rates_of(chain.theta, self.model.process),
-            self._sides._replace(columns=columns),
-        )
-        chain.turn, share = tour(sides, chain.nodes, chain.turn, turns, pull, rates, chain.rng)
+        rates, self.sides = rates_of(chain.theta, self.model.process), self.sides._replace(columns=columns)
+        chain.turn, share = tour(self.sides, chain.nodes, chain.turn, turns, pull, rates, chain.rng)
         chain.log_pull -= 2 * gain * (share - _RESIZE_SHARE)
 
     def move_ages(self, gain: float = 0.0) -> None:

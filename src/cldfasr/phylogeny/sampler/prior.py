@@ -23,6 +23,7 @@ ONES, SHAPE, NET, TURNOVER, FOSSIL, VARIANCE, CLOCK, PARAMETERS = range(8)
 
 
 class Process(NamedTuple):
+    language_count: int
     is_dated: bool  # Without ages the clock's rate is 1.
     has_ancient_tips: bool
     root_rate: float  # of an exponential density on the root's age; 0 for none
@@ -74,14 +75,20 @@ def log_lineage(age: float, rates: Rates) -> float:
 
 @small
 def log_root(age: float, rates: Rates) -> float:
-    """What the root adds to the term that every split has."""
-    limit = SAMPLED_SHARE * math.exp(rates.log_birth) / rates.net
-    dying = _log_ramp(age, rates.net, limit)
-    if not rates.process.has_ancient_tips:
-        # Stadler (2009), eq. 5: given the number of languages, with a flat prior on the origin.
-        return -rates.net * age - dying
-    # Stadler (2010): given the root's age, and that both its daughters have living descendants.
-    return log_lineage(age, rates) - rates.log_birth + 2 * dying - rates.process.root_rate * age
+    """What the root adds to the term that every split has, as in MrBayes 3.2.7."""
+    process, net, birth = rates.process, rates.net, math.exp(rates.log_birth)
+    result = -process.root_rate * age - rates.log_birth
+    if process.has_ancient_tips:
+        # Stadler (2010): given that both daughters of the root have a sampled descendant.
+        share = rates.limit * math.exp(-_log_ramp(age, rates.decay, rates.limit))
+        is_sampled = (net + rates.decay * (2 * share - 1)) / (2 * birth)
+        return result + log_lineage(age, rates) - 2 * math.log(is_sampled)
+    # The other splits are given the number of languages. That the root has as many living
+    # descendants as their share implies has a negative binomial chance.
+    count, whole = process.language_count, _log_ramp(age, net, birth / net)
+    one_more = math.log(-math.expm1(-net * age) * birth / net) - whole
+    result += (round(count / SAMPLED_SHARE) - count) * one_more - net * age
+    return result + count * (_log_ramp(age, net, rates.limit) - whole)
 
 
 @small

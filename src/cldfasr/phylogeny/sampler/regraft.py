@@ -206,7 +206,9 @@ def _log_weight(nodes: np.ndarray, stem: Stem, branch: int, age: float, rates: R
     weight = math.lgamma(shape + stem.count) - math.lgamma(shape)
     weight += shape * (stem.log_scale - rates.log_variance) + log_lineage(age, rates)
     if _upper_node(nodes, stem.node, branch) < 0:
-        weight += log_root(age, rates) - log_root(nodes[branch].age, rates)
+        weight += log_root(age, rates)
+        if nodes[branch].left >= 0:  # It is the root of all other places.
+            weight -= log_root(nodes[branch].age, rates)
     if high < math.inf:
         return weight + math.log(high - low)
     return weight + math.log(_REACH * low) + (age - low) / (_REACH * low)
