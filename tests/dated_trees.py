@@ -6,9 +6,9 @@ from scipy import linalg, special
 from cldfasr.likelihood.pooled import Pools
 from cldfasr.phylogeny.priors import Priors
 from cldfasr.phylogeny.sampler.chain import Chain, Model, Mover
-from cldfasr.phylogeny.sampler.dating import lines_of
-from cldfasr.phylogeny.sampler.nodes import NODE
-from cldfasr.phylogeny.sampler.prior import CLOCK, ONES, SHAPE, VARIANCE
+from cldfasr.phylogeny.sampler.dating import lines_of, reroot, shift, slide
+from cldfasr.phylogeny.sampler.nodes import NODE, root_of
+from cldfasr.phylogeny.sampler.prior import CLOCK, ONES, SHAPE, VARIANCE, log_prior, rates_of
 
 RHO, SIZE = 0.2, 6
 EVERY = frozenset(range(SIZE))
@@ -61,7 +61,11 @@ def prior_draws(known, count, rng, rounds=120):
         elif move in (3, 4):
             splits += step * (np.arange(SIZE - 1) == rng.integers(SIZE - 1, size=(count, 1)))
         else:
-            rates += 2 * step * rng.choice([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [1, -1, 1]], count)
+            rates += (
+                2
+                * step
+                * rng.choice([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [1, -1, 1]], count)
+            )
         with np.errstate(all="ignore"):
             after = log_density(known, *new)
         taken = np.isfinite(after) & (after - now > -rng.exponential(size=count))
@@ -192,8 +196,40 @@ def likelihoods(nodes, theta, states):
 
 def mover_at(known, nodes, theta, pools, rng, pull=30.0):
     model = Model.of(pools or Pools.joined([], len(nodes) // 2 + 1), known)
-    steps, turn = np.full(len(lines_of(model.process)), -0.7), int(rng.choice(np.flatnonzero(nodes["parent"] >= 0)))
-    return Mover(model, Chain(nodes.copy(), theta.copy(), rng, np.eye(4) / 3, steps, np.log(pull), turn))
+    steps, turn = (
+        np.full(len(lines_of(model.process)), -0.7),
+        int(rng.choice(np.flatnonzero(nodes["parent"] >= 0))),
+    )
+    return Mover(
+        model, Chain(nodes.copy(), theta.copy(), rng, np.eye(4) / 3, steps, np.log(pull), turn)
+    )
+
+
+def _each_node(move):
+    def run(mover):
+        nodes, rng = mover.chain.nodes, mover.chain.rng
+        rates = rates_of(mover.chain.theta, mover.model.process)
+        for v in list(range(len(nodes))) * 4:
+            move(nodes, root_of(nodes) if move is reroot else v, rates, rng)
+
+    return run
+
+
+def _shifts(mover):
+    state = mover.chain.nodes, mover.chain.theta, mover.model.process
+    now, saved = log_prior(*state), np.empty(30)
+    for line in list(lines_of(mover.model.process) / 3) * 4:
+        now = shift(*state, line, now, saved, mover.chain.rng)
+
+
+MOVES = {
+    "branches": lambda mover: mover.move_branches(40),
+    "slide": _each_node(slide),
+    "reroot": _each_node(reroot),
+    "shift": _shifts,
+    "jump": Mover.move_all,
+    "cycle": lambda mover: mover.cycle(10),
+}
 
 
 def features(mover):
@@ -212,7 +248,10 @@ def features(mover):
         *np.log(ages),
         *np.log(ages[:-1] / ages[-1]),
         nodes["age"][0],
-        *(float(frozenset(x) in groups) for x in ([0, 1], [2, 3], [4, 5], [1, 2], [0, 1, 2], [3, 4, 5])),
+        *(
+            float(frozenset(x) in groups)
+            for x in ([0, 1], [2, 3], [4, 5], [1, 2], [0, 1, 2], [3, 4, 5])
+        ),
         (sizes == 2).sum(),
         sizes[below].max(),
         rank.mean(),

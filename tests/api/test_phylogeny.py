@@ -20,7 +20,7 @@ from cldfasr.trees.source import read_trees
 
 needs_mrbayes = pytest.mark.skipif(not shutil.which("mb"), reason="MrBayes is not installed")
 
-SHORT = {"generations": 8000, "sample_every": 50, "chains": 1}
+SHORT = {"engine": "mrbayes", "generations": 8000, "sample_every": 50, "chains": 1}
 IBERIAN = frozenset(["Spanish", "Portuguese", "Galician"])
 AGES = {"Latin": (2000, 2100), "Spanish,Portuguese,Galician": (900, 1200)}
 GUIDE = "((French,Romanian)Odd,Spanish,(Italian,Sicilian),Sardinian);"

@@ -89,7 +89,7 @@ def sample_trees(
         generations=generations, sample_every=sample_every, runs=runs, chains=chains,
         time_limit=time_limit, prior_only=prior_only, burnin=burnin, seed=seed,
     )  # fmt: skip
-    chosen = choose_engine(engine, sampling, mb, write_only, read_only, workers)
+    chosen = choose_engine(engine, Path(output), sampling, mb, write_only, read_only, workers)
     check_at_least(1, max_trees=max_trees, workers=workers)
     work, folder = Path(output) / chosen.folder, Path(output) / RESULT
     check_writable(folder)

@@ -84,13 +84,14 @@ class MrBayes:
 
 def choose_engine(
     name: str | None,
+    output: Path,
     sampling: Sampling,
     mb: str | None,
     write_only: bool,
     read_only: bool,
     workers: int | None,
 ) -> Native | MrBayes:
-    """Without a name, an option that only MrBayes has chooses it."""
+    """Without a name, an option that only MrBayes has chooses it, and so does its run in `output`."""
     is_heated = (sampling.chains or 1) > 1
     own = {"mb": mb, "write_only": write_only, "read_only": read_only, "chains": is_heated}
     given = [option for option, value in own.items() if value]
@@ -98,7 +99,12 @@ def choose_engine(
         check_choice("engine", name, (Native.name, MrBayes.name))
     if name == Native.name and given:
         raise no_effect(given[0], f"--engine {MrBayes.name}")
-    if given or name == MrBayes.name:
+    is_ours = name == Native.name or (output / Native.folder).exists()
+    if (
+        given
+        or name == MrBayes.name
+        or (mrbayes.has_samples(output / MrBayes.folder) and not is_ours)
+    ):
         return MrBayes(sampling, mb or "mb", write_only, read_only)
     return Native(sampling, workers)
 

@@ -106,9 +106,12 @@ class Mover:
         columns = self.sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
         lay_out(columns, pools, self.pruned, chain.rng.random(len(self.pruned.weights)))
         pull = math.exp(chain.log_pull) / _change_a_redraw(chain.theta)
-        rates, self.sides = rates_of(chain.theta, self.model.process), self.sides._replace(columns=columns)
+        rates, self.sides = (
+            rates_of(chain.theta, self.model.process),
+            self.sides._replace(columns=columns),
+        )
         chain.turn, share = tour(self.sides, chain.nodes, chain.turn, turns, pull, rates, chain.rng)
-        chain.log_pull -= 2 * gain * (share - _RESIZE_SHARE)
+        chain.log_pull = max(chain.log_pull - 2 * gain * (share - _RESIZE_SHARE), 0.0)
 
     def move_ages(self, gain: float = 0.0) -> None:
         chain = self.chain
@@ -119,6 +122,7 @@ class Mover:
         )
         self._evaluate()
 
+    @np.errstate(all="ignore")  # A step that overflows is refused.
     def move_all(self, gain: float = 0.0) -> None:
         """The steps learn their shape as in Vihola's (2012) robust adaptive Metropolis."""
         chain, process = self.chain, self.model.process

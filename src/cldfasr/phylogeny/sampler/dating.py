@@ -35,7 +35,7 @@ from cldfasr.phylogeny.sampler.prior import (
     rates_of,
 )
 
-ROUNDS = 3
+ROUNDS = 10
 _AT_THE_ROOT = 12  # tries in a round
 
 # The moves of the whole clock. Each steps along a line in the parameters, of which some follow the
