@@ -41,7 +41,7 @@ def run_line(line, command):
     words = shlex.split(line, comments=True)
     if not words or words[0] in ("pip", "make", "git"):
         return
-    if words[:2] == ["cldfbench", "asr.phylogeny"] and not shutil.which("mb"):
+    if "mrbayes" in words and not shutil.which("mb"):
         pytest.skip("MrBayes is not installed")
     if words[0] == "cldfbench" and not {"|", ">", "&&"} & set(words):
         code, _, errors = command(*words[1:])  # in this process, which spares seconds each time

@@ -38,7 +38,9 @@ def _bayesian_trees(folder: Path, gold: str, generations: int) -> Path:
     from cldfasr.api.phylogeny import sample_trees
 
     output = folder.with_name("trees")
-    found = sample_trees(folder, output, folder, gold=gold, generations=generations, chains=1)
+    found = sample_trees(
+        folder, output, folder, gold=gold, engine="mrbayes", generations=generations, chains=1
+    )
     if found.convergence and not found.convergence.converged:
         print(f"MrBayes has NOT converged on {folder.parent.name}. Give more --generations.\n")
     return output
