@@ -88,6 +88,15 @@ def test_a_short_step_leaves_nothing(tmp_path, cache):
     assert not cache.exists()
 
 
+@pytest.mark.parametrize(("seconds", "is_kept"), [(0, True), (60, False)])
+def test_bulky_results_are_kept_only_if_the_step_is_long(cache, monkeypatch, seconds, is_kept):
+    monkeypatch.setattr(checkpoints, "BULKY_BYTES", 10_000)
+    monkeypatch.setattr(checkpoints, "BULKY_SECONDS", seconds)
+    with job():
+        assert len(list(run_tasks(np.zeros, [1000] * 9, 1, "Zeros"))) == 9
+        assert len(list(cache.glob("parts/*/*"))) == 5 * is_kept
+
+
 KILLED_AFTER_SOME_PARTS = """
 import os, sys
 from cldfbench.__main__ import main

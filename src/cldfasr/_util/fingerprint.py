@@ -50,7 +50,8 @@ def _taken_apart(thing: Any) -> tuple[Any, list]:
     if isinstance(thing, np.ndarray):
         if thing.dtype == object:
             return b"", [thing.shape, thing.ravel().tolist()]
-        return np.ascontiguousarray(thing).ravel().view(np.uint8), [thing.shape, thing.dtype.str]
+        # In the order of memory, since a copy of the largest arrays may not fit.
+        return thing.ravel("A").view(np.uint8), [thing.shape, thing.dtype.str, np.isfortran(thing)]
     if isinstance(thing, list | tuple):
         is_plain = set(map(type, thing)).issubset(_PLAIN)
         return (ascii(thing).encode(), []) if is_plain else (b"", list(thing))

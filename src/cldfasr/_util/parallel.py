@@ -3,16 +3,17 @@
 import contextlib
 import contextvars
 import os
+import shutil
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 from cldfasr._util.checkpoints import Checkpoint
 from cldfasr._util.cluster import Cluster
 from cldfasr._util.errors import InputError
-from cldfasr._util.fingerprint import fingerprint
 from cldfasr._util.progress import announce, track
 
 Task = TypeVar("Task")
@@ -32,7 +33,7 @@ def worker_count(workers: int | None) -> int:
 @dataclass
 class _Job:
     cluster: Cluster | None
-    checkpoints: list[Checkpoint] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)  # of its steps' checkpoints
 
 
 _job: contextvars.ContextVar[_Job | None] = contextvars.ContextVar("job", default=None)
@@ -48,8 +49,8 @@ def job(scheduler: str | None = None) -> Iterator[None]:
     token = _job.set(current)
     try:
         yield
-        for checkpoint in current.checkpoints:
-            checkpoint.discard()
+        for folder in current.folders:
+            shutil.rmtree(folder, ignore_errors=True)
     finally:
         _job.reset(token)
         if current.cluster:
@@ -74,21 +75,22 @@ def run_tasks(
 
 
 def _resumed(function: Callable, tasks: Sequence, threads: int, current: _Job) -> Iterator:
-    checkpoint = Checkpoint(fingerprint((function, tasks)))
-    current.checkpoints.append(checkpoint)
-    yield from checkpoint.finished()
-    if first := checkpoint.count:
-        announce(f"Resuming: {first:,} of {len(tasks):,} parts were finished by an earlier run.")
-    if current.cluster:
-        results = _on_cluster(function, tasks, current.cluster, first)
-    else:
-        results = _in_threads(function, tasks, threads, first)
+    checkpoint = Checkpoint(function, tasks)
     try:
+        yield from checkpoint.finished()
+        if first := checkpoint.count:
+            announce(f"Resuming: {first:,} of {len(tasks):,} parts were done by an earlier run.")
+        if current.cluster:
+            results = _on_cluster(function, tasks, current.cluster, first)
+        else:
+            results = _in_threads(function, tasks, threads, first)
         for result in results:
             checkpoint.add(result)
             yield result
     finally:
         checkpoint.save()
+        if checkpoint.is_long:
+            current.folders.append(checkpoint.folder)
 
 
 def _on_cluster(function: Callable, tasks: Sequence, cluster: Cluster, first: int) -> Iterator:

@@ -166,6 +166,19 @@ def parse_typed(content: bytes, name: str, known: Known, expected: str) -> Table
     raise InputError(f"{name} has no header line with {expected}. Add one, or rename the columns.")
 
 
+def read_pairs(path: str | Path, known: Known, expected: str) -> Table:
+    """A table of two columns. Without a header, they have the first of the names `known`."""
+    sheets = list(sheets_in(read_bytes(path), str(path)))
+    tables = (sheet.table(known) for sheet in sheets)
+    if (table := next((x for x in tables if x is not None), None)) is not None:
+        return table
+    rows = [(line, list(filter(str.strip, cells))) for line, cells in sheets[0].rows()]
+    if max((len(cells) for _, cells in rows), default=0) != 2:
+        raise InputError(f"{path} must have two columns, or a header line with {expected}.")
+    header = [next(iter(names)) for names in known]
+    return table_of_rows(sheets[0].name, header, (row for row in rows if len(row[1]) == 2))
+
+
 def read_typed(path: str | Path, known: Known, expected: str) -> Table:
     return parse_typed(read_bytes(path), str(path), known, expected)
 

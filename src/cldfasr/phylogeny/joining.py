@@ -45,18 +45,18 @@ def join(
     `variances` default to the distances for BIONJ and to their squares for MVR.
     Negative branch lengths are returned as 0.
     """
-    n = len(labels)
-    if n < 2 or distances.shape != (n, n) or not np.isfinite(distances).all():
+    n, sums = len(labels), distances.sum(axis=1, dtype=float) - distances.diagonal()
+    if n < 2 or distances.shape != (n, n) or not np.isfinite(sums).all():
         raise ValueError("Joining needs a complete square matrix of at least two taxa.")
     size = n * (n - 1) // 2
     cells = np.zeros((2, size))
     lower_triangle(distances, cells[0])
+    del distances  # A temporary matrix goes before the variances take their room.
     if variances is not None:
         lower_triangle(variances, cells[1])
     elif method != "nj":
         np.power(cells[0], 2 if method == "mvr" else 1, out=cells[1])
     np.maximum(cells[1], _LEAST_VARIANCE, out=cells[1])
-    sums = distances.sum(axis=1, dtype=float) - distances.diagonal()
     return _joined(cells.ravel(), size, sums, labels, method)
 
 

@@ -18,7 +18,7 @@ from functools import cached_property
 
 from cldfasr._util.errors import InputError
 from cldfasr.io.tables import column_key
-from cldfasr.io.text import read_typed
+from cldfasr.io.text import read_pairs
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.selection import Finder, loose
 from cldfasr.trees.families import split_paths
@@ -161,7 +161,7 @@ def _table_paths(table: GroupTable, languages: Sequence[Language]) -> Paths:
     if isinstance(table, Mapping):
         rows = [("The groups", str(name), str(group)) for name, group in table.items()]
     else:
-        read = read_typed(table, [_LANGUAGE, _GROUP], "Language and Group")
+        read = read_pairs(table, [_LANGUAGE, _GROUP], "Language and Group")
         places = (f"{read.name}, line {line}" for line in read.lines)
         rows = list(zip(places, read.required(*_LANGUAGE), read.optional(*_GROUP), strict=True))
     finder, groups_of = Finder(languages, "language", "the wordlist"), defaultdict[str, list](list)
