@@ -22,12 +22,16 @@ _intrinsic: Any = extending.intrinsic  # numba's annotation keeps the typing con
 _CACHE_LINE = 64
 
 
-def aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """An empty array that starts on a cache line, so that no vector straddles two."""
-    size = math.prod(shape)
-    memory: np.ndarray = np.empty(size + _CACHE_LINE, dtype)
-    start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-    return memory[start : start + size].reshape(shape)
+def aligned(shape: tuple[int, ...], dtype: type, room: np.ndarray | None = None) -> np.ndarray:
+    """An empty array that starts on a cache line, so that no vector straddles two.
+
+    It lies in `room`, an array of bytes, if that is large enough.
+    """
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if room is None or len(room) < size + _CACHE_LINE:
+        room = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start + size].view(dtype).reshape(shape)
 
 
 class _Vector(types.Type):

@@ -50,10 +50,12 @@ def score_table(
     lane_words: np.ndarray,
     scoring: Scoring,
     trie: np.ndarray | None = None,
+    room: np.ndarray | None = None,
 ) -> np.ndarray:
     """`table[k // LANES, i, k % LANES]` is the score of `words[i]` and `lane_words[k]`.
 
-    `words` rise, and `lane_words` fill whole vectors. Their `trie_of` may be given, to save time.
+    `words` rise, and `lane_words` fill whole vectors. To save time, their `trie_of` may be
+    given, and bytes of `room` for the table.
     """
     lengths, lane_lengths = lists.lengths[words], lists.lengths[lane_words]
     height, width = int(lengths.max()), int(lane_lengths.max())
@@ -61,7 +63,7 @@ def score_table(
     matrix, opening = scoring.matrix - 2 * scoring.gap_extend, scoring.gap_open - scoring.gap_extend
     limit = max(scoring.limit(height, width), int(matrix.max()) * min(height, width))
     dtype = np.int16 if limit < 2**15 else np.int32
-    table = aligned((len(lane_words) // LANES, len(words), LANES), dtype)
+    table = aligned((len(lane_words) // LANES, len(words), LANES), dtype, room)
     profile = aligned((len(SOUNDS), width + 1, LANES), dtype)
     rows = aligned((height + 1, width + 1, 2, LANES), dtype)
     rows[0, :, _GAPPED], rows[0, :, _BEST], rows[:, 0, _BEST] = 2 * opening, opening, opening

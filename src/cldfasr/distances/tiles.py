@@ -4,6 +4,7 @@ A tile is a few row languages, whose words lie in vector lanes, by many column l
 words form a trie. Its size does not depend on the number of workers, and so no result does.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -22,6 +23,16 @@ _LANE_WORDS = 448
 _WORD_PAIRS = 20_000_000
 
 Result = TypeVar("Result")
+
+
+_thread = threading.local()
+
+
+def _own_room() -> np.ndarray:
+    """For this thread's tables. Fresh memory for each would have to be mapped and cleared."""
+    if not hasattr(_thread, "room"):
+        _thread.room = np.empty(2 * _WORD_PAIRS, np.uint8)
+    return _thread.room
 
 
 class Side(NamedTuple):
@@ -88,7 +99,7 @@ def map_tiles(
         rows, columns = task
         lanes = side(pairs.rows, rows, True)
         other, trie = tries.get((columns.start, columns.stop)) or as_trie(columns)
-        table = score_table(pairs.rows, other.words, lanes.words, scoring, trie)
+        table = score_table(pairs.rows, other.words, lanes.words, scoring, trie, _own_room())
         ahead = rows.start - columns.start if pairs.symmetric else len(pairs.columns)
         tile = Tile(table, lanes, other, ahead, *room(table, lanes, pairs.rows.shape[1]))
         return rows, columns, function(tile, rows, columns)
