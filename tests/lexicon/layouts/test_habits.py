@@ -82,6 +82,12 @@ def test_a_title_merged_cells_spaces_and_notes(tmp_path, clean, kind):
     assert [x.columns["Subgroup"] for x in lexicon.languages] == ["West"] * 4 + ["East"] * 4
 
 
+@pytest.mark.parametrize("layout", [set_rows, form_rows])
+def test_concepts_after_the_languages(read, clean, layout):
+    rows = layout(clean)
+    assert words_of(read([row[::-1] for row in rows])) == words_of(read(rows))
+
+
 def test_blocks_beneath_each_other(read, clean):
     concepts, rows = sorted({word[1] for word in clean}), []
     for start in range(0, 20, 5):

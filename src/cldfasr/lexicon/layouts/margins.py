@@ -33,6 +33,7 @@ class Margins:
 
 def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
     """`named` has the headings that the user gave for "concept" and "language"."""
+    grid = _with_concepts_in_front(grid)
     concepts = _concept_column(grid, named.get("concept"))
     data = grid.part(columns=slice(concepts + 1, None))
     if data.kind.shape[1] < 2:
@@ -80,6 +81,20 @@ def find_margins(grid: Grid, named: Mapping[str, str]) -> Margins:
         if row != names and row not in field_rows:
             _take_row(margins, row, stubs[row])
     return margins
+
+
+def _with_concepts_in_front(grid: Grid) -> Grid:
+    """They may stand after the languages, with their sets beside them."""
+    keys = [labels.key(cell) for cell in grid.text[0]]
+    headed = [column for column, key in enumerate(keys) if key in labels.CONCEPT]
+    usual = _concept_column(grid, None)
+    if len(headed) != 1 or headed[0] <= usual or labels.basic_meanings(grid.content(usual)) > 2:
+        return grid
+    beside = {headed[0] - 1, headed[0] + 1}
+    front = headed + [c for c, key in enumerate(keys) if key in labels.MAYBE_SET and c in beside]
+    if sum(key in labels.MAYBE_SET for key in keys) > 1:  # Each language has its own.
+        front = headed
+    return grid.part(columns=[*front, *(c for c in range(len(keys)) if c not in front)])
 
 
 def _concept_column(grid: Grid, named: str | None) -> int:
