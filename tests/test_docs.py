@@ -14,12 +14,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import cldfasr
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
@@ -32,6 +33,8 @@ def add_stand_ins(text):
     """For the files of their own that a page tells readers to give."""
     if "my-dataset" in text:
         cldfasr.compute_distances(cldfasr.EXAMPLE).to_cldf("my-dataset/cldf")
+    if "words.xlsx" in text and not Path("words.xlsx").exists():
+        shutil.copy(ROOT / "docs" / "words.xlsx", ".")
     if "posterior.trees" in text:
         cldfasr.infer_tree(cldfasr.EXAMPLE, bootstrap=4).to_cldf("sample", report=False)
         shutil.copy("sample/sample.nwk", "posterior.trees")
@@ -75,6 +78,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def test_the_tutorial_shows_its_workbook():
+    text = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    for row in openpyxl.load_workbook(ROOT / "docs" / "words.xlsx").active.values:
+        assert f"| {' | '.join(row)} |" in text
 
 
 def test_the_command_reference_is_current():

@@ -24,6 +24,13 @@ def test_a_reconstruction_opens(stored, tmp_path):
     folder = stored / "reconstruction"
     assert cldfasr.write_report(folder, tmp_path / "report.html").stat().st_size
     assert cldfasr.plot("concept", folder, concept="eat").axes
+    loaded = cldfasr.load(folder)
+    states = [state for node in loaded.ancestors for state in loaded.states(node.id)]
+    assert sorted((x.node, x.cognateset, x.selected) for x in states) == sorted(
+        (row["Language_ID"], row["Cognateset_ID"], row["Selected"] == "true")
+        for row in read_csv(folder / "states.csv")
+    )
+    assert len(loaded.events()) == len(read_csv(folder / "events.csv"))
     again = cldfasr.reconstruct(folder)
     rows = read_csv(folder / "languages.csv")
     assert {node.id for node in again.ancestors} == {
