@@ -263,14 +263,14 @@ def features(mover):
     ]
 
 
-def drifts(known, moves, count, classes, seed=0):
+def drifts(known, moves, count, classes, rounds=120):
     """For each move and feature, its mean change in standard errors.
 
     States from the prior are, given data simulated on them, states from the posterior. A right
     move keeps them so, however slowly it mixes. Also returns each move's share of changed states.
     """
-    rng, changes = np.random.default_rng(seed), {name: [] for name in moves}
-    for nodes, theta in prior_draws(known, count, rng):
+    rng, changes = np.random.default_rng(0), {name: [] for name in moves}
+    for nodes, theta in prior_draws(known, count, rng, rounds):
         pools = simulated(nodes, theta, classes, rng) if classes else None
         if classes and not pools:
             continue
@@ -285,11 +285,11 @@ def drifts(known, moves, count, classes, seed=0):
     return found
 
 
-def calibration(known, count, classes, cycles, seed=0):
+def calibration(known, count, classes, cycles):
     """Of chains that start anywhere: the share of each one's samples with a root younger than the
     true one, and for each clade sampled, its support and whether it is true."""
-    rng, ranks, clades = np.random.default_rng(seed), [], []
-    for nodes, theta in prior_draws(known, count, rng):
+    rng, ranks, clades = np.random.default_rng(0), [], []
+    for nodes, theta in prior_draws(known, count, rng, rounds=cycles):
         if not (pools := simulated(nodes, theta, classes, rng)):
             continue
         model, roots, seen = Model.of(pools, known), [], []

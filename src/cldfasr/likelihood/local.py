@@ -31,7 +31,7 @@ class Columns(NamedTuple):
     rows: np.ndarray  # the languages come first
     bounds: np.ndarray  # of the categories
     unseen: np.ndarray  # _KEPT, _REST and _TRIED, by categories, by pools
-    class_counts: np.ndarray  # of the pools
+    seen_counts: np.ndarray  # of the pools
     rates: np.ndarray
     ones: float
 
@@ -45,7 +45,7 @@ class Columns(NamedTuple):
             aligned((row_count, Columns.width(pools)), np.float64),
             np.zeros(CATEGORIES + 1, np.int64),
             np.zeros((3, CATEGORIES, _padded(len(pools.start)))),
-            np.diff(pools.class_bounds).astype(float),
+            pools.seen_counts,
             np.ones(CATEGORIES),
             0.5,
         )
@@ -123,11 +123,11 @@ def attached(columns: Columns, subtree: Side, first: Side, second: Side, is_kept
             product = product * factor
             if exceeds(1e-250, product):
                 product, result = block(1.0), result + total(log(product))
-    for pool in range(len(columns.class_counts)):
+    for pool in range(len(columns.seen_counts)):
         summed = 0.0
         for r in range(CATEGORIES):
             summed += unseen[_TRIED, r, pool]
-        result -= columns.class_counts[pool] * math.log(chance_seen(summed))
+        result -= columns.seen_counts[pool] * math.log(chance_seen(summed))
     return result + total(log(product))
 
 

@@ -29,6 +29,7 @@ class Pools(NamedTuple):
     classes: np.ndarray  # those of all `Cells`, joined
     cell_bounds: np.ndarray
     class_bounds: np.ndarray
+    seen_counts: np.ndarray  # the classes whose chance of being seen follows from each baseline
     states: np.ndarray  # languages by all classes, then by each pool's baseline: 1, 0 or -1
 
     @staticmethod
@@ -55,6 +56,7 @@ class Pools(NamedTuple):
             np.concatenate([np.zeros(0, np.int64), *(x.classes for x in cells)]),
             np.cumsum([0, *(len(x.classes) for x in cells)]),
             np.cumsum([0, *(x.class_count for x in cells)]),
+            np.array([x.class_count for x in cells], float),
             np.hstack([np.zeros((language_count, 0), np.int8), *pools, *baselines]).copy("C"),
         )
 
@@ -78,5 +80,7 @@ def prune_pools(tree: Branches, pools: Pools) -> Pruned:
         for k in range(count):
             store(weights, (bounds[pool] + k,), load(weight, (k,)))
         store(unseen, (pool,), exp(base_log))
-        result += log - count * math.log(chance_seen(total(load(unseen, (pool,)))))
+        result += log - pools.seen_counts[pool] * math.log(
+            chance_seen(total(load(unseen, (pool,))))
+        )
     return Pruned(result, weights, unseen)

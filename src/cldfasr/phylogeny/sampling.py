@@ -91,7 +91,7 @@ def choose_engine(
     read_only: bool,
     workers: int | None,
 ) -> Native | MrBayes:
-    """Without a name, an option that only MrBayes has chooses it, and so does its run in `output`."""
+    """Without a name, MrBayes is chosen by an option of its own, or by its run in `output`."""
     is_heated = (sampling.chains or 1) > 1
     own = {"mb": mb, "write_only": write_only, "read_only": read_only, "chains": is_heated}
     given = [option for option, value in own.items() if value]

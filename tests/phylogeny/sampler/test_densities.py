@@ -1,5 +1,6 @@
 import re
 import shutil
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -44,7 +45,7 @@ def test_the_rows_that_moves_leave_behind_are_right(case):
         mover.move_branches(100)
         nodes, theta, sides = mover.chain.nodes, mover.chain.theta, mover.sides
         rows, bounds, states = sides.columns.rows, sides.columns.bounds, []
-        for first, after in zip(bounds, bounds[1:], strict=False):
+        for first, after in pairwise(bounds):
             odds = rows[:6, first + 8 : after]
             states.append(np.where(odds == 1, -1, odds > 1))
 

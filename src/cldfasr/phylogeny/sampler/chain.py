@@ -90,6 +90,9 @@ class Chain:
 class Mover:
     """Takes a chain through cycles. What it keeps between them follows from the chain."""
 
+    log_prior: float
+    pruned: Pruned
+
     def __init__(self, model: Model, chain: Chain) -> None:
         self.model, self.chain = model, chain
         self.sides, self._lines = Sides.empty(model.pools), lines_of(model.process)

@@ -31,7 +31,7 @@ class Stem(NamedTuple):
     with the mean `pull * length`. So it may follow the age, and yet stays near what fits."""
 
     node: int
-    count: float
+    changes: float  # the count
     log_scale: float  # of the length's gamma distribution, given the count
 
 
@@ -51,7 +51,7 @@ def stem_of(nodes: np.ndarray, v: int, pull: float, rates: Rates, rng: Generator
 
 @small
 def draw_stem(stem: Stem, time: float, rates: Rates, rng: Generator) -> float:
-    return draw_log_gamma(time * rates.per_time + stem.count, rng) + stem.log_scale
+    return draw_log_gamma(time * rates.per_time + stem.changes, rng) + stem.log_scale
 
 
 @small
@@ -99,7 +99,7 @@ def regraft(
         node = _upper_node(nodes, v, branch) if goes_up else branch
         if not _is_open(nodes, v, branch, node, goes_up):
             continue
-        mean = (nodes[node].age - nodes[v].age) * rates.per_time + stem.count
+        mean = (nodes[node].age - nodes[v].age) * rates.per_time + stem.changes
         subtree, back = (v, mean * math.exp(stem.log_scale)), (near, math.exp(whole))
         if not attached(columns, subtree, back, (far, 0.0), False) > level:
             continue
@@ -191,10 +191,11 @@ def _draw_place(
         age = low + _REACH * low * rng.standard_exponential()
     time = age - nodes[branch].age
     if upper >= 0:
-        parts = divided(whole, (time, nodes[upper].age - age), rates, rng)
+        lower, higher = divided(whole, (time, nodes[upper].age - age), rates, rng)
     else:
-        parts = draw_log_gamma(time * rates.per_time, rng) + rates.log_variance, 0.0
-    return Place(branch, age, *parts, draw_stem(stem, age - nodes[stem.node].age, rates, rng))
+        lower, higher = draw_log_gamma(time * rates.per_time, rng) + rates.log_variance, 0.0
+    own = draw_stem(stem, age - nodes[stem.node].age, rates, rng)
+    return Place(branch, age, lower, higher, own)
 
 
 @small
@@ -203,7 +204,7 @@ def _log_weight(nodes: np.ndarray, stem: Stem, branch: int, age: float, rates: R
     low, high = _window(nodes, stem.node, branch)
     shape = (age - nodes[stem.node].age) * rates.per_time
     # The count has a negative binomial distribution.
-    weight = math.lgamma(shape + stem.count) - math.lgamma(shape)
+    weight = math.lgamma(shape + stem.changes) - math.lgamma(shape)
     weight += shape * (stem.log_scale - rates.log_variance) + log_lineage(age, rates)
     if _upper_node(nodes, stem.node, branch) < 0:
         weight += log_root(age, rates)

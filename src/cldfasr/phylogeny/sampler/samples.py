@@ -43,8 +43,9 @@ class Recorder:
 
     def record(self, mover: Mover, generation: int) -> tuple:
         nodes, theta = mover.chain.nodes, mover.chain.theta
-        age, length = nodes["age"][mover.order], np.exp(nodes["log_length"][mover.order[:-1]]).sum()
-        trace = [mover.pruned.log, mover.log_prior, age[-1] * math.exp(theta[CLOCK]), length]
+        age, clock = nodes["age"][mover.order], math.exp(theta[CLOCK])
+        time = (age[mover.parent] - age).sum()
+        trace = [mover.pruned.log, mover.log_prior, age[-1] * clock, time * clock]
         trace += [natural(theta[at]) for at, natural in self._parameters]
         if self._is_dated:
             trace += [age[-1] * self._years, *nodes["age"][self._ancient] * self._years]

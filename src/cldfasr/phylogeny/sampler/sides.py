@@ -35,7 +35,8 @@ class Sides(NamedTuple):
         count = len(pools.states)
         columns = Columns.empty(pools, Sides.row_count(count))
         columns.rows[2 * count - 1] = 1.0  # Nothing is known above the root.
-        return Sides(columns, *np.full((2, count + 1), -1), np.zeros(count + 2, WAY))
+        held, path = np.full((2, count + 1), -1)
+        return Sides(columns, held, path, np.zeros(count + 2, WAY))
 
 
 @small

@@ -1,0 +1,238 @@
+"""The tree sampler: its speed beside MrBayes and BEAST 2, and whether it is right.
+
+python benchmarks/sampler.py [speed|agreement|large|validity ...] [--scale 0.1] [--work FOLDER]
+
+`--scale` shortens all runs of fixed length. With `--work`, the peers' runs are kept and used again.
+Times are CPU times, with start-up and burn-in.
+"""
+
+import argparse
+import csv
+import json
+import math
+import shutil
+import string
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from measure import CLDFBENCH, DATA, print_table
+
+import cldfasr
+from cldfasr.characters.cognates import cognate_characters
+from cldfasr.characters.exports import safe_names
+from cldfasr.lexicon.load import load_lexicon
+from cldfasr.lexicon.selection import Selection
+from cldfasr.phylogeny import mrbayes
+from cldfasr.phylogeny.convergence import effective_size
+from cldfasr.phylogeny.posterior import Sampling
+from cldfasr.phylogeny.priors import Priors
+from cldfasr.phylogeny.sampler.plan import WARM_UP, Plan
+from cldfasr.trees.clades import clade_keys
+
+# The folder, the gold language, and the steps of each run: ours, MrBayes's and BEAST's.
+DATASETS = {
+    "BCD": ("bcd", "OldChinese", 350_000, 2_500_000, 2_000_000),
+    "dravlex": ("lexibank/dravlex", None, 300_000, 8_000_000, 2_000_000),
+    "IELex": ("ielex", "Proto-Indo-European", 400_000, 400_000, 1_000_000),
+}
+GLOTTOLOG = DATA / "glottolog" / "classification.nex"
+
+
+def timed(words, folder):
+    """CPU seconds, wall seconds and peak MB of a command, unless it has run in this folder."""
+    if not (record := folder / "times.json").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        timer = ["/usr/bin/time", "-f", "[%U, %S, %e, %M]", "-o", folder / "times"]
+        subprocess.run(
+            [*timer, *map(str, words)], cwd=folder, check=True, stdout=subprocess.DEVNULL
+        )
+        (folder / "times").rename(record)
+    user, system, wall, memory = json.loads(record.read_text())
+    return user + system, wall, memory / 1024
+
+
+def phylogeny(path, gold, *options):
+    words = [*CLDFBENCH, "asr.phylogeny", DATA / path, "--output", "out", *options]
+    return words + ["--gold", gold] * bool(gold)
+
+
+def traces(*files):
+    """For each name, runs by samples, without the first quarter."""
+    rows = [[x.split() for x in f.read_text().splitlines() if x[0] not in "#["] for f in files]
+    values = np.array([own[1 + len(own) // 4 :] for own in rows], float).transpose(2, 0, 1)
+    # The engines take the prior's density over different variables.
+    return {name: x for name, x in zip(rows[0][0][1:], values[1:], strict=True) if name != "LnPr"}
+
+
+def ours(name, work, scale):
+    path, gold, steps, *_ = DATASETS[name]
+    shutil.rmtree(folder := work / f"{name}-native", ignore_errors=True)
+    seconds = timed(phylogeny(path, gold, "--generations", int(steps * scale)), folder)[0]
+    return traces(*sorted(folder.glob("out/chains/run*.log"))), seconds
+
+
+def by_mrbayes(name, work, scale):
+    """With one chain a run: heated ones give no samples."""
+    path, gold, _, steps, _ = DATASETS[name]
+    folder, options = work / f"{name}-mrbayes", {"generations": int(steps * scale), "chains": 1}
+    if not folder.exists():
+        cldfasr.sample_trees(DATA / path, folder, gold=gold, write_only=True, **options)
+    seconds = timed(["mb", mrbayes.SCRIPT], folder / "mrbayes")[0]
+    return traces(*sorted(folder.glob("mrbayes/*.p"))), seconds
+
+
+def by_beast(name, work, scale):
+    characters, steps = coded(name), int(DATASETS[name][4] * scale)
+    rows = zip(safe_names(characters.languages), characters.binary_matrix(), strict=True)
+    line = '<sequence taxon="{}" totalcount="2" value="0{}"/>'
+    sequences = "\n".join(line.format(id, "".join("01?"[x] for x in row)) for id, row in rows)
+    sizes = {"steps": steps, "every": steps // 2000, "branches": 2 * len(characters.languages) - 2}
+    template = string.Template(Path(__file__).with_name("beast.xml").read_text())
+    (folder := work / f"{name}-beast").mkdir(exist_ok=True)
+    (folder / "run.xml").write_text(template.substitute(sequences=sequences, **sizes))
+    words = ["beast2-mcmc", "-beagle", "-beagle_SSE", "-overwrite", "-seed", 1, "run.xml"]
+    seconds = timed(words, folder)[0]
+    return traces(folder / "trace.log"), seconds
+
+
+def coded(name):
+    path, gold, *_ = DATASETS[name]
+    return cognate_characters(Selection().of(load_lexicon(DATA / path), gold).used)
+
+
+def speed(work, scale):
+    rows = []
+    for name in DATASETS:
+        rates = []
+        for engine, run in [("cldfasr", ours), ("MrBayes", by_mrbayes), ("BEAST 2", by_beast)]:
+            found, seconds = run(name, work, scale)
+            ess, slowest = min((sum(map(effective_size, x)), key) for key, x in found.items())
+            rates.append(ess / seconds)
+            figures = f"{seconds:.0f}", f"{ess:.0f} ({slowest})", f"{rates[-1]:.3g}"
+            rows.append([name, engine, *figures, f"{rates[0] / rates[-1]:.0f}"])
+    print_table(["Data", "Program", "CPU s", "Least ESS", "ESS a second", "Ours / this"], rows)
+
+
+def own_runs(characters, cycles, as_mrbayes):
+    """The traces and clades of two runs. MrBayes's ascertainment correction takes no note of
+    missing cells. Ours does the same if all classes count towards a pool that has none."""
+    plan, size = Plan.of(characters, Priors([], {}), Sampling()), len(characters.languages)
+    if as_mrbayes:
+        pools = plan.model.pools
+        is_full = (pools.states[:, -len(pools.start) :] == 0).all(axis=0)
+        counts = is_full / is_full.sum() * characters.class_count
+        plan = replace(plan, model=plan.model._replace(pools=pools._replace(seen_counts=counts)))
+    chains = plan.chains(np.ones((size, size)))
+    runs = [plan.advanced(range(-WARM_UP, cycles), chain)[1] for chain in chains]
+    runs = [run[len(run) // 10 :] for run in runs]
+    return plan.recorder.traces(runs), plan.recorder.clades(np.concatenate(runs))
+
+
+def greatest_gap(one, other):
+    """In the support of a clade. Each sample is trees by the keys of their clades."""
+    clades = np.unique(np.append(one, other))
+    shares = [
+        np.bincount(np.searchsorted(clades, x.ravel()), None, len(clades)) / len(x)
+        for x in (one, other)
+    ]
+    return np.abs(shares[0] - shares[1]).max()
+
+
+def agreement(work, scale):
+    rows = []
+    for name in ("BCD", "dravlex"):
+        theirs, characters = by_mrbayes(name, work, scale)[0], coded(name)
+        language_of = dict(zip(safe_names(characters.languages), characters.languages, strict=True))
+        found = mrbayes.read_posterior(work / f"{name}-mrbayes/mrbayes", Sampling(), language_of)
+        runs = [own_runs(characters, int(8000 * scale), same) for same in (False, True)]
+        for key in [key for key in runs[0][0] if key in theirs]:
+            plain, *alike = (own[key] for own in (runs[0][0], runs[1][0], theirs))
+            error = math.sqrt(sum(x.var() / sum(map(effective_size, x)) for x in alike))
+            score = f"{(alike[0].mean() - alike[1].mean()) / error:+.1f} standard errors"
+            rows.append([name, key, *(f"{x.mean():.5g}" for x in (plain, *alike)), score])
+        clades = np.array([clade_keys(tree)[tree.inner[:-1]] for tree in found.trees])
+        gaps = [f"{greatest_gap(own, clades):.3f}" for _, own in runs]
+        verdict = f"MrBayes's split deviation: {found.convergence.split_deviation:.4f}"
+        rows.append([name, "greatest gap in support", *gaps, "", verdict])
+    print_table(["Data", "Mean of", "Ours", "With MrBayes's correction", "MrBayes", "Gap"], rows)
+
+
+def iecor_ages(path):
+    """Its dates are normal or offset lognormal. A range is two standard deviations each way."""
+    lines = ["Group,Min_Age,Max_Age"]
+    with (DATA / "lexibank/iecor/cldf/languages.csv").open(encoding="utf-8") as file:
+        for row in (row for row in csv.DictReader(file) if row["distribution"]):
+            if row["normalMean"]:
+                age = float(row["normalMean"]) + np.array([-2, 2]) * float(row["normalStDev"])
+            else:
+                spread, mean = float(row["logNormalStDev"]), float(row["logNormalMean"])
+                age = mean * np.exp(np.array([-2, 2]) * spread - spread**2 / 2)
+                age += float(row["logNormalOffset"])
+            lines.append(f"{row['ID']},{max(age[0], 0):.0f},{age[1]:.0f}")
+    path.write_text("\n".join(lines))
+    return path
+
+
+def large(work, _):
+    """Until they converge. Each gold language takes no part in the trees that it scores."""
+    ages, rows = ["--ages", iecor_ages(work / "ages.csv")], []
+    for name, path, gold, node, options in [
+        ("IE-CoR, dated", "lexibank/iecor", None, None, ages),
+        (
+            "IE-CoR, dated, without Latin",
+            "lexibank/iecor",
+            "112",
+            "French,Sardinian: Nuoro,Romanian",
+            ages,
+        ),
+        ("ABVD, Glottolog's clades", "abvd", "280", None, ["--constraints", GLOTTOLOG]),
+    ]:
+        folder = work / f"large-{len(rows)}"
+        cpu, wall, memory = timed(phylogeny(path, gold, *options), folder)
+        result, f = cldfasr.load(folder / "out"), ""
+        if gold:
+            scored = cldfasr.reconstruct(DATA / path, folder / "out", gold=gold, node=node)
+            f = f"{scored.evaluation.f_score:.3f}"
+        tests, root = result.convergence, "{:.4g} ({:.4g} to {:.4g})".format(*result.ages["root"])
+        figures = f"{tests.least_ess[0]:.0f}", f"{tests.split_deviation:.4f}", root, f
+        rows.append([name, tests.converged, *(f"{x:.0f}" for x in (cpu, wall, memory)), *figures])
+    header = ["Converged", "CPU s", "Wall s", "MB", "Least ESS", "Split deviation", "Root", "F"]
+    print_table(["Data", *header], rows)
+
+
+def validity(_, scale):
+    from dated_trees import CASES, MOVES, calibration, drifts
+
+    rows = []
+    for name, known in CASES.items():
+        for classes in (0, 20):
+            found = drifts(known, MOVES, int(4000 * scale), classes, rounds=400)
+            scores = [f"{np.abs(scores).max():.1f}" for scores, _ in found.values()]
+            rows.append([name, 2 * classes, *scores])
+    print("The greatest drift of 31 figures under each move, in standard errors:")
+    print_table(["Prior", "Classes", *MOVES], rows)
+    ranks, clades = calibration(CASES["dated tips and clades"], int(400 * scale), 40, 600)
+    rows = [
+        [f"root in the {x:.0%} interval", len(ranks), x, f"{np.mean(abs(ranks - 0.5) < x / 2):.3f}"]
+        for x in (0.5, 0.95)
+    ]
+    for low, high in [(0, 0.05), (0.05, 0.5), (0.5, 0.95), (0.95, 1)]:
+        own = clades[(low < clades[:, 0]) & (clades[:, 0] <= high)]
+        rows.append([f"clades of support {low} to {high}", len(own), *own.mean(axis=0).round(3)])
+    print_table(["Simulated truth", "Cases", "Expected", "Found"], rows)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, agreement, large, validity)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--scale", type=float, default=1.0)
+    parser.add_argument("--work", type=Path)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        (work := (args.work or Path(temporary)).resolve()).mkdir(exist_ok=True)
+        for part in args.parts:
+            parts[part](work, args.scale)
