@@ -87,26 +87,31 @@ def _heights_and_levels(parent: np.ndarray, language: np.ndarray) -> tuple[np.nd
 def mean_marginals(
     sample: Sample,
     rates: np.ndarray,
-    ones: float,
+    ones: np.ndarray,
     start: np.ndarray,
     classes: np.ndarray,
     class_count: int,
 ) -> np.ndarray:
-    """Rows by classes: weighted sums of the inner nodes' posterior probabilities of presence."""
-    mean = _zeros(sample.row_count, -(-class_count // _BLOCK) * _BLOCK)
+    """Models by rows by classes: weighted sums of the inner nodes' chances to have the class.
+
+    Each model has a row of `rates` and its `ones`. They share the search for visits.
+    """
+    width = -(-class_count // _BLOCK) * _BLOCK
+    mean = _zeros(len(ones) * sample.row_count, width).reshape((len(ones), sample.row_count, width))
     for t in range(len(sample.bounds) - 1):
         own = slice(sample.bounds[t], sample.bounds[t + 1])
         parent, language, length = sample.parent[own], sample.language[own], sample.length[own]
-        change = np.empty((len(parent), CATEGORIES))
-        for v in range(len(parent)):
-            store(change, (v,), length[v] * load(rates, (0,)))
-        tree = (parent, language, sample.is_wide[own], change_probabilities(change), ones)
-        base, base_log = baseline(tree, start)
         visits = find_visits(parent, language, start, classes, class_count)
-        pruned, weight, _ = prune(tree, visits, base, base_log, class_count)
         shares = sample.share_start[own.start :], sample.share_row, sample.share
-        _spread(sample.descent[own], visits, base, pruned, weight, shares, mean)
-    return mean[:, :class_count]
+        change = np.empty((len(parent), CATEGORIES))
+        for model in range(len(ones)):
+            for v in range(len(parent)):
+                store(change, (v,), length[v] * load(rates, (model,)))
+            tree = parent, language, sample.is_wide[own], change_probabilities(change), ones[model]
+            base, base_log = baseline(tree, start)
+            pruned, weight, _ = prune(tree, visits, base, base_log, class_count)
+            _spread(sample.descent[own], visits, base, pruned, weight, shares, mean[model])
+    return mean[:, :, :class_count]
 
 
 @kernel(fastmath={"contract"})

@@ -3,7 +3,6 @@
 In both, `P(t)[i, j] = pi[j] + (delta(i, j) - pi[j]) * exp(-rate * t)` on a tree of height 1.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -15,8 +14,9 @@ from scipy import optimize, special
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Cells, Characters
-from cldfasr.likelihood import binary, marginals, multistate
-from cldfasr.likelihood.binary import CATEGORIES, LEAST_CHANGE, change_probabilities
+from cldfasr.likelihood import marginals, multistate
+from cldfasr.likelihood.batches import Batch, batch_log_likelihood
+from cldfasr.likelihood.binary import CATEGORIES, change_probabilities
 from cldfasr.trees.forest import PlacedTree
 
 SHAPE_BOUNDS = (0.05, 100.0)
@@ -74,21 +74,9 @@ class BinaryModel:
         amounts = np.outer(tree.length * self.rate, self._rates)
 
         def of_concepts(concepts: list[Cells]) -> tuple[float, np.ndarray, float]:
-            log, by_amount, by_ones = 0.0, np.zeros_like(amounts), 0.0
-            for (speed, ones), same in itertools.groupby(
-                concepts, lambda c: self._scaled(c.class_count)
-            ):
-                change, gradient = (
-                    change_probabilities(amounts * speed),
-                    np.zeros((len(amounts), 2, CATEGORIES)),
-                )
-                for cells in same:
-                    log += binary.log_likelihood(
-                        (*tree[:3], change, ones), *cells, self.ascertainment, gradient
-                    )
-                by_amount += gradient[:, 0] * speed * (1 - change) * (change > LEAST_CHANGE)
-                by_ones += gradient[:, 1].sum() * ones * (ones < _MOST_ONES)
-            return log, by_amount, by_ones
+            batch = Batch.of(concepts, [self._scaled(cells.class_count) for cells in concepts])
+            *rest, by_ones = batch_log_likelihood(tree[:3], amounts, batch, self.ascertainment)
+            return *rest, by_ones[batch.ones < _MOST_ONES].sum()
 
         log, by_amount, by_ones = map(
             sum, zip(*over_concepts(of_concepts, characters, workers), strict=True)
@@ -131,20 +119,9 @@ class BinaryModel:
     def posteriors(
         self, trees: Sequence[PlacedTree], root_weights: Sequence[np.ndarray] = ()
     ) -> Callable[..., np.ndarray]:
-        """A function from a concept's cells to ancestors by classes, averaged over the trees.
-
-        Where the cells have added classes, it also takes the concept's own number. The model is
-        reversible, so the posterior at any node is also that of a root put there: with
-        `root_weights` for each tree's nodes, the root's row is averaged over those places.
-        """
-        sample = marginals.Sample.of(trees, root_weights)
-
-        def of_concept(cells: Cells, classes: int | None = None) -> np.ndarray:
-            speed, ones = self._scaled(classes or cells.class_count)
-            rates = self._rates * (self.rate * speed)
-            return marginals.mean_marginals(sample, rates, ones, *cells).clip(0, 1)
-
-        return of_concept
+        """A function from a concept's cells to ancestors by classes, averaged over the trees."""
+        of_concept = joint_posteriors([self], trees, root_weights)
+        return lambda cells: of_concept(cells, cells.class_count)[0]
 
     @cached_property
     def _rates(self) -> np.ndarray:
@@ -156,6 +133,27 @@ class BinaryModel:
             return 1.0, self.ones
         speed = classes / self.usual_classes
         return speed, min(self.ones / speed, _MOST_ONES)
+
+
+def joint_posteriors(
+    models: Sequence[BinaryModel],
+    trees: Sequence[PlacedTree],
+    root_weights: Sequence[np.ndarray] = (),
+) -> Callable[[Cells, int], np.ndarray]:
+    """A function that gives models by ancestors by classes, averaged over the trees.
+
+    It takes a concept's cells, which may have added classes, and the number of its own. The model
+    is reversible, so the posterior at any node is also that of a root put there: with
+    `root_weights` for each tree's nodes, the root's row is averaged over those places.
+    """
+    sample = marginals.Sample.of(trees, root_weights)
+
+    def of_concept(cells: Cells, classes: int) -> np.ndarray:
+        speeds, ones = np.array([model._scaled(classes) for model in models]).T.copy()
+        rates = np.array([x._rates * (x.rate * s) for x, s in zip(models, speeds, strict=True)])
+        return marginals.mean_marginals(sample, rates, ones, *cells).clip(0, 1)
+
+    return of_concept
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from cldfasr.characters.matrix import Cells
-from cldfasr.likelihood.models import BinaryModel
+from cldfasr.likelihood.models import BinaryModel, joint_posteriors
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.phylogeny.rooting import root_weights
 from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
@@ -63,7 +63,7 @@ class Auto:
         if forest.root_is_estimated:
             roots = [root_weights(tree) for tree in forest.sample]
             self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
-        self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
+        self.posteriors = joint_posteriors(models, forest.placed, roots)
 
     def probabilities(self, concept: int) -> np.ndarray:
         signs = self.signs(concept)
@@ -89,7 +89,7 @@ class Auto:
         of_families = slice(count, count + len(families))
         of_loans = slice(of_families.stop, -1)
 
-        mean_odds = np.sqrt(np.multiply(*(odds(each(cells, count)) for each in self.posteriors)))
+        mean_odds = np.sqrt(np.multiply(*odds(self.posteriors(cells, count))))
         few = spread(self.forest.placed, _FEW_TREES)
         late = _mean_over(few, lambda tree: lateness(tree, cells))
         mean_odds[:, :count] *= inherited.any(axis=0)

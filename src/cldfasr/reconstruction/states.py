@@ -92,14 +92,18 @@ def collect(
             present[kept],
         )
         node, k, is_gain = _changes(present, characters.cells[concept], tree, tip_of)
-        return states, Events(node, k + first_class, is_gain, is_gain)
+        return states.in_order(characters), Events(node, k + first_class, is_gain, is_gain)
 
     parts = list(run_tasks(of_concept, characters.coded_characters, workers, "Reconstructing"))
     states = States(*map(np.concatenate, zip(*(part[0] for part in parts), strict=True)))
     events = Events(*map(np.concatenate, zip(*(part[1] for part in parts), strict=True)))
     is_loan = Loans(data.lexicon, characters, tree).are_borrowed(events.node, events.of_class)
     events = events._replace(is_loan=events.is_gain & is_loan)
-    return states.in_order(characters), events.in_order()
+    # Each concept's rows are in order, and a stable sort of small integers is quick.
+    by_node = np.argsort(
+        (tree.root - states.node).astype(np.min_scalar_type(len(tree))), stable=True
+    )
+    return States(*(column[by_node] for column in states)), events.in_order()
 
 
 def _runners_up(scores: np.ndarray, present: np.ndarray) -> np.ndarray:
