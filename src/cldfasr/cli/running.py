@@ -22,6 +22,8 @@ def _running(scheduler: str | None) -> Iterator[None]:
     thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    # After each tiny step of an optimiser, OpenBLAS's threads would spin on our threads' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from cldfasr._util import parallel, progress
 
