@@ -91,3 +91,9 @@ def test_it_runs_when_installed_elsewhere(tmp_path, kind):
     assert "site" in run(sys.executable, "-c", "import cldfasr; print(cldfasr.EXAMPLE)", env=env)
     words = ["asr.reconstruct", "--example", "--method", "frequency"]
     assert "against the wordlist's Latin" in run(sys.executable, "-m", "cldfbench", *words, env=env)
+
+
+def test_an_error_keeps_its_lines(command, cases):
+    code, _, errors = command("asr.reconstruct", cases / "set-cells.csv")
+    assert code == 1
+    assert [line.split()[2] for line in errors.splitlines()[1:3]] == ["'1,0'", "'1-'"]

@@ -46,7 +46,7 @@ def guarded(run: Run) -> Run:
                 sys.stdout.flush()
                 return code
         except InputError as error:
-            print(printable(f"Error: {error}"), file=sys.stderr)
+            print(*map(printable, f"Error: {error}".split("\n")), sep="\n", file=sys.stderr)
             return 1
         except MemoryError:
             print(f"Error: The memory ran out. {LESS_MEMORY}", file=sys.stderr)
