@@ -15,7 +15,7 @@ from cldfasr.phylogeny.ages import Ages
 from cldfasr.phylogeny.constraints import constrain
 from cldfasr.phylogeny.posterior import Sampling
 from cldfasr.phylogeny.sampling import choose_engine
-from cldfasr.phylogeny.summary import SampledTrees
+from cldfasr.phylogeny.summary import SAMPLE_SIZE, SampledTrees
 from cldfasr.results.phylogeny import Phylogeny
 from cldfasr.trees.expert import GroupTable
 from cldfasr.trees.given import TreeChoice
@@ -59,7 +59,7 @@ def sample_trees(
     runs: int = 2,
     chains: int | None = None,
     burnin: float = 0.25,
-    max_trees: int | None = 100,
+    max_trees: int | None = SAMPLE_SIZE,
     seed: int = 0,
     mb: str | None = None,
     write_only: bool = False,

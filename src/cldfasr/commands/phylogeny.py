@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Do not rely on these trees. To go on, repeat the command{more}.")
     print(f"First split: {printable(first_split(trees.summary, trees.nodes))}")
     if trees.unit == "years":
-        median, lower, upper = trees.ages[-1]
+        median, lower, upper = result.ages["root"]
         print(f"The root is {median:,.0f} years old (95% interval: {lower:,.0f} to {upper:,.0f}).")
     if "prior_only" in options:
         print(f"The trees are in {result.metadata.parent}. They show the prior, not the cognates.")

@@ -30,9 +30,9 @@ class Native:
     folder: ClassVar[str] = "chains"
     script: ClassVar[str] = ""
 
-    def sampled(self, work: Path, known: Constraints) -> tuple[str, Posterior | None]:
+    def sampled(self, work: Path, known: Constraints) -> tuple[str, Posterior]:
         """The model, and what the runs have sampled since they first started in this folder."""
-        characters, model = cognate_characters(known.selected.used), _model(known)
+        characters, model = cognate_characters(known.selected.used), model_text(known)
         plan = Plan.of(characters, known.priors, self.sampling)
 
         def distances() -> np.ndarray:
@@ -68,7 +68,7 @@ class MrBayes:
         chains, seed, ids = mrbayes.Chains.of(self.sampling), self.sampling.seed, known.selected.ids
         if self.read_only and not mrbayes.has_samples(work):
             raise InputError(f"{work} has no samples yet. Run `mb {self.script}` in it first.")
-        model, done = _model(known, chains.command()), mrbayes.checkpoint(work)[0]
+        model, done = model_text(known, chains.command()), mrbayes.checkpoint(work)[0]
         is_to_run = done < chains.end and not (self.write_only or self.read_only)
         program = mrbayes.find_program(self.command) if is_to_run else []
         set_up(work, model, ids, bool(done) or self.read_only)
@@ -109,7 +109,7 @@ def choose_engine(
     return Native(sampling, workers)
 
 
-def _model(known: Constraints, *more: str) -> str:
+def model_text(known: Constraints, *more: str) -> str:
     """The data and the priors, in MrBayes's language."""
     matrix = SymbolMatrix.binary(cognate_characters(known.selected.used))
     commands = [*model_commands(matrix.taxa, known.priors), *more]

@@ -1,38 +1,31 @@
 """Bayesian trees, and how far the run that samples them has come."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from cldfasr._util.errors import InputError
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Run
-from cldfasr.io.writer import Column, Writer, decimal_column, row_numbers
+from cldfasr.io.writer import Writer
 from cldfasr.lexicon.model import Language
 from cldfasr.phylogeny.convergence import Convergence
 from cldfasr.phylogeny.posterior import MODEL
 from cldfasr.phylogeny.summary import SampledTrees
+from cldfasr.report import plots
 from cldfasr.results.base import Result, Stored, content_of_languages
 from cldfasr.results.tree_tables import (
     content_of_tree,
-    node_ids,
     read_sample,
     read_tree,
     read_unit,
     write_tree,
 )
-from cldfasr.trees.dates import NodeAge, age_places
+from cldfasr.trees.dates import NodeAge
 from cldfasr.trees.newick import format_newick
-
-AGES = "node_ages.csv"
-_AGE_COLUMNS = {
-    "Age": "Median age, in the unit of the branch lengths",
-    "Age_Lower": "Lower end of the 95% highest posterior density interval",
-    "Age_Upper": "Upper end of the 95% highest posterior density interval",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,8 +57,14 @@ class Phylogeny(Result):
     @property
     def ages(self) -> dict[str, NodeAge]:
         """By the ID of each language and ancestor, such as "root"."""
+        return {node.id: node.age for node in self._sampled.nodes if node.age}
+
+    def plot(self, output: str | Path | None = None) -> Any:
+        """The summary tree with its ages and their intervals, as a matplotlib Figure."""
+        if not self.ages:
+            raise InputError("These trees have no ages yet. Repeat their command to add them.")
         trees = self._sampled
-        return {node.id: age for node, age in zip(trees.nodes, trees.ages, strict=False)}
+        return plots.dated_tree(trees.summary, trees.nodes, trees.unit, output)
 
     @property
     def newick(self) -> str:
@@ -77,20 +76,17 @@ class Phylogeny(Result):
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
             write_tree(writer, self.taxa, trees.summary, trees.nodes, trees.sample, trees.unit)
-            if trees.ages:
-                _write_ages(writer, trees)
             writer.medium("model", MODEL, "text/plain").write_bytes(self.model.encode())
             self._finish(writer, "Generic")
         return Path(folder) / METADATA
 
     @classmethod
     def from_stored(cls, stored: Stored) -> Self:
-        (tree, nodes, node_of), facts = read_tree(stored), stored.facts
+        (tree, nodes, _), facts = read_tree(stored), stored.facts
         convergence = _convergence(facts["convergence"], facts.get("diagnostics"))
         rest = read_sample(stored), read_unit(stored), facts["generations"], convergence
-        trees = SampledTrees(tree, nodes, *rest, _read_ages(stored, node_of))
         taxa, metadata = list(stored.languages.values()), stored.folder / METADATA
-        return cls(taxa, stored.text(MODEL), stored.run, trees, metadata)
+        return cls(taxa, stored.text(MODEL), stored.run, SampledTrees(tree, nodes, *rest), metadata)
 
     @property
     def _sampled(self) -> SampledTrees:
@@ -116,28 +112,7 @@ class Phylogeny(Result):
         trees = self.trees and content_of_tree(
             self.trees.summary, self.trees.nodes, self.trees.sample
         )
-        dates = self.trees and (self.trees.unit, self.trees.ages)
-        return content_of_languages(self.taxa), self.model, trees, dates
-
-
-def _write_ages(writer: Writer, trees: SampledTrees) -> None:
-    """From the root down."""
-    ids, figures = node_ids(trees.summary, trees.nodes)[::-1], zip(*trees.ages[::-1], strict=True)
-    columns = [row_numbers(len(ids)), Column("Language_ID", ids.tolist(), "languageReference")]
-    for (name, about), values in zip(_AGE_COLUMNS.items(), figures, strict=True):
-        columns.append(decimal_column(name, values, about, age_places(trees.unit)))
-    writer.table(AGES, columns, about="The ages of the nodes of the summary tree")
-
-
-def _read_ages(stored: Stored, node_of: Mapping[str, int]) -> list[NodeAge]:
-    if not stored.has(AGES):
-        return []
-    table = stored.table(AGES)
-    ages = map(NodeAge, *map(table.numbers, _AGE_COLUMNS))
-    age_of = dict(zip(table.required("Language_ID"), ages, strict=True))
-    if age_of.keys() != node_of.keys():
-        raise stored.changed(AGES, "its rows are not those of languages.csv")
-    return [age_of[id] for id in node_of]
+        return content_of_languages(self.taxa), self.model, trees, self.trees and self.trees.unit
 
 
 def _convergence(checks: Sequence[str], figures: dict | None) -> Convergence:

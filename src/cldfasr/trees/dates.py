@@ -11,6 +11,7 @@ from cldfasr.trees.tree import Tree
 
 CREDIBILITY = 0.95
 YEARS = "years"
+_TIMES = (YEARS, "centuries", "millennia")  # among the units that CLDF allows
 
 
 class NodeAge(NamedTuple):
@@ -39,3 +40,13 @@ def node_ages(
     # Sums of lengths that were read from a file leave living languages a trace of an age.
     figures[figures < 1e-5 * figures[-1, 0]] = 0.0
     return [NodeAge(*row) for row in figures.round(age_places(unit)).tolist()]
+
+
+def given_ages(summary: Tree, sample: Sequence[Tree], unit: str) -> list[NodeAge]:
+    """Of trees that were read, whose youngest languages count as living. The summary keeps its own
+    ages, and the sample gives their intervals. There are none unless the unit is one of time."""
+    if unit not in _TIMES or len(sample) < 2:
+        return []
+    found = node_ages(summary, sample, np.array([tree.depths().max() for tree in sample]), unit)
+    own = node_ages(summary, [summary], summary.depths().max(keepdims=True), unit)
+    return [age._replace(median=x.median) for age, x in zip(found, own, strict=True)]
