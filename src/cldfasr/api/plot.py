@@ -6,7 +6,9 @@ from typing import Any
 from cldfasr._util.choices import FIGURES
 from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr.report import plots
+from cldfasr.results.base import Stored
 from cldfasr.results.comparison import Comparison
+from cldfasr.results.phylogeny import Phylogeny
 from cldfasr.results.pmi import PMIScores
 from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.results.tree import DistanceTree
@@ -24,7 +26,7 @@ _TAKES = {
 
 def plot(
     kind: str,
-    *results: Reconstruction | DistanceTree | Comparison | PMIScores | str | Path,
+    *results: Reconstruction | DistanceTree | Phylogeny | Comparison | PMIScores | str | Path,
     output: str | Path | None = None,
     concept: str | None = None,
     links: int | None = None,
@@ -33,7 +35,7 @@ def plot(
     """Draw a matplotlib Figure, and save it if `output` names an SVG, PDF or PNG file.
 
     `kind` is "concept", "network", "tree", "pmi" or "evaluation". A result is an output folder, or
-    what `reconstruct`, `infer_tree`, `evaluate` or `train_pmi` returned.
+    what `reconstruct`, `infer_tree`, `sample_trees`, `evaluate` or `train_pmi` returned.
     """
     check_choice("figure", kind, FIGURES)
     least, most = _TAKES[kind]
@@ -52,6 +54,10 @@ def plot(
 
     if kind == "pmi":
         return PMIScores.given(*results).plot(output)
+    if kind == "tree" and (sampled := _sampled(results[0])):
+        if classification is not None:
+            raise no_effect("classification", "a result of asr.tree")
+        return sampled.plot(output)
     if kind == "tree":
         return DistanceTree.given(results[0]).plot(output, classification)
     if kind == "evaluation" and len(results) == 1 and isinstance(results[0], Comparison):
@@ -62,3 +68,9 @@ def plot(
     if kind == "network":
         return plots.network(views[0], links, output)
     return plots.results_against_gold(views, output)
+
+
+def _sampled(result: object) -> Phylogeny | None:
+    if (stored := Stored.find(result)) and stored.command == Phylogeny.command:
+        return Phylogeny.from_stored(stored)
+    return result if isinstance(result, Phylogeny) else None

@@ -12,6 +12,8 @@ from cldfasr.lexicon.selection import Finder
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.tree_view import TreeView
+from cldfasr.trees.ancestors import Node
+from cldfasr.trees.tree import Tree
 
 Output = str | Path | None
 
@@ -37,6 +39,12 @@ def tree(view: TreeView, output: Output = None) -> Any:
     from cldfasr.report.figures.trees import tree_figure
 
     return _saved(tree_figure(view), output)
+
+
+def dated_tree(tree: Tree, nodes: Sequence[Node], unit: str, output: Output = None) -> Any:
+    from cldfasr.report.figures.dated import dated_figure
+
+    return _saved(dated_figure(tree, nodes, unit), output)
 
 
 def pmi(matrix: np.ndarray, output: Output = None) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 from cldfasr.io.writer import Column, Writer, decimal_column, flag_column
 from cldfasr.lexicon.model import Language
 from cldfasr.lexicon.write import language_columns
+from cldfasr.results.ages import with_stored_ages, write_ages
 from cldfasr.results.base import Stored
 from cldfasr.trees.ancestors import SUPPORT_PLACES, Node
 from cldfasr.trees.files import split_trees
@@ -46,6 +47,7 @@ def write_tree(
     id_of = dict(zip(tree.tip_labels, ids[tree.tips], strict=True))
     others = [format_newick(x, [id_of.get(label, "") for label in x.labels]) for x in sample]
     writer.trees(format_newick(tree, ids.tolist()), others, unit)
+    write_ages(writer, ids.tolist(), nodes, unit)
 
 
 def read_tree(stored: Stored) -> tuple[Tree, list[Node], dict[str, int]]:
@@ -64,6 +66,7 @@ def read_tree(stored: Stored) -> tuple[Tree, list[Node], dict[str, int]]:
             raise stored.changed("languages.csv", "not every Support is a number") from None
         parent_id = None if node == tree.root else parent
         nodes.append(Node(tree.labels[node] or label, names[row], codes[row], parent_id, share))
+    nodes = with_stored_ages(stored, written.labels, nodes)
     return tree, nodes, {label: node for node, label in enumerate(written.labels)}
 
 

@@ -19,6 +19,7 @@ import numpy as np
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, loose
 from cldfasr.trees.clades import clade_keys
+from cldfasr.trees.dates import NodeAge
 from cldfasr.trees.expert import Experts
 from cldfasr.trees.groups import NODE_PREFIX, ROOT, Group, Groups, single_name, without_proto
 from cldfasr.trees.tree import Tree
@@ -35,6 +36,7 @@ class Node:
     glottocode: str
     parent: str | None
     support: float | None  # the share of the sampled trees with this clade
+    age: NodeAge | None = None
 
     @property
     def is_named(self) -> bool:
