@@ -16,7 +16,6 @@ from cldfasr.phylogeny.summary import SAMPLE_SIZE, SampledTrees
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.given import TreeChoice, read_given
 
-BAYES = "bayes"
 _OTHER_TREES = "other trees than those of --tree bayes"
 
 

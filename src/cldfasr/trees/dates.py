@@ -11,7 +11,6 @@ from cldfasr.trees.tree import Tree
 
 CREDIBILITY = 0.95
 YEARS = "years"
-_TIMES = (YEARS, "centuries", "millennia")  # among the units that CLDF allows
 
 
 class NodeAge(NamedTuple):
@@ -44,8 +43,8 @@ def node_ages(
 
 def given_ages(summary: Tree, sample: Sequence[Tree], unit: str) -> list[NodeAge]:
     """Of trees that were read, whose youngest languages count as living. The summary keeps its own
-    ages, and the sample gives their intervals. There are none unless the unit is one of time."""
-    if unit not in _TIMES or len(sample) < 2:
+    ages, and the sample gives their intervals. There are none unless the unit is years."""
+    if unit != YEARS or len(sample) < 2:
         return []
     found = node_ages(summary, sample, np.array([tree.depths().max() for tree in sample]), unit)
     own = node_ages(summary, [summary], summary.depths().max(keepdims=True), unit)
