@@ -2,6 +2,7 @@
 
 CODINGS = ("binary", "multistate")
 ROOTINGS = ("auto", "keep", "variance", "midpoint")
+BAYES = "bayes"  # in place of a tree: sample some first
 ENGINES = ("native", "mrbayes")
 
 TRANSCRIPTIONS = ("auto", "asjp", "ipa")

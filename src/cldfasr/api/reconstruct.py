@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cldfasr._util.choices import BAYES
 from cldfasr._util.errors import check_at_least
 from cldfasr.distances.detection import Detection
 from cldfasr.io.provenance import Run, recorded
@@ -66,8 +67,8 @@ def reconstruct(
 
     `source` is a path, URL or dataset ID, a pycldf Dataset, a LingPy Wordlist, a DataFrame or a
     list of dictionaries. `tree` is a tree file, a CLDF dataset with trees, or a Newick string;
-    without it a tree is inferred. The keywords are the options of `asr.reconstruct`. Raises
-    `InputError` on input that it cannot use.
+    without it a tree is inferred, and with "bayes" a Bayesian sample. The keywords are the options
+    of `asr.reconstruct`. Raises `InputError` on input that it cannot use.
 
     >>> from cldfasr import EXAMPLE
     >>> result = reconstruct(EXAMPLE, method="sankoff", exclude_languages="Latin")
@@ -78,8 +79,9 @@ def reconstruct(
     selection = Selection(
         languages, exclude_languages, concepts, exclude_concepts, loans, doubtful, keep_proto
     )
+    is_bayes = isinstance(tree, str) and tree == BAYES
     choice = TreeChoice(
-        tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
+        None if is_bayes else tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
         classification, groups, clade, outgroup, rooting, related,
     )  # fmt: skip
     detection, chosen = Detection(detect_cognates, transcription), find_method(method, coding)
@@ -91,7 +93,12 @@ def reconstruct(
 
     selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
     selected = detection.coded(selected, ref, workers)
-    data = words_on_trees(selected, choice, source, chosen.follows_groups, seed, workers)
+    if is_bayes:
+        from cldfasr.phylogeny.bayes import words_on_sampled_trees  # No other run needs it.
+
+        data = words_on_sampled_trees(selected, choice, seed=seed, workers=workers)
+    else:
+        data = words_on_trees(selected, choice, source, chosen.follows_groups, seed, workers)
     held_out = Gold.of(selected, data, node)
     history = run_method(data, chosen, settings, workers)
 

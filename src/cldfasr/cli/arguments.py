@@ -120,10 +120,10 @@ def add_pmi_file(parser: argparse.ArgumentParser) -> None:
     option(parser, "--pmi", "FILE", "scores from asr.pmi (default: the published ones)")
 
 
-def add_trees(parser: argparse.ArgumentParser) -> None:
+def add_trees(parser: argparse.ArgumentParser, more: str = "") -> None:
     group = parser.add_argument_group("trees")
     kinds = "Newick, NEXUS, a CLDF dataset with trees, or Glottolog's classification.nex"
-    option(group, "--tree", "TREES", f"one tree or a sample: {kinds}")
+    option(group, "--tree", "TREES", f"one tree or a sample: {kinds}{more}")
     option(group, "--sample", "TREES", "a sample, of which --tree is the summary")
     option(group, "--tree-name", "NAME", "use only the tree of this name")
     option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)

@@ -18,7 +18,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--links", None, "write lateral links, as mln always does", action="store_true")
     option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
     arguments.add_report_switch(parser)
-    arguments.add_trees(parser)
+    arguments.add_trees(parser, "; or bayes, to sample trees first")
     arguments.add_selection(parser)
     arguments.add_detection(parser)
     arguments.add_method_settings(parser)
