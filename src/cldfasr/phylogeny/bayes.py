@@ -1,8 +1,9 @@
 """Words on a Bayesian tree sample that is drawn on the way, for `--tree bayes`."""
 
+import shutil
+
 from cldfasr._util.checkpoints import Checkpoint
 from cldfasr._util.errors import no_effect
-from cldfasr._util.fingerprint import fingerprint
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.io.files import write_errors
 from cldfasr.lexicon.selection import Selected
@@ -42,15 +43,15 @@ def words_on_sampled_trees(
         choice.classification, groups=choice.groups, clade=choice.clade, related=choice.related
     )
     known = constrain(selected, guide, ages)
-    cache = Checkpoint(fingerprint((model_text(known), seed)))
-    with write_errors(cache.folder):
-        cache.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    _, found = Native(Sampling(seed=seed), workers).sampled(cache.folder / Native.folder, known)
+    cache = Checkpoint(Native.sampled, [model_text(known), seed]).folder
+    with write_errors(cache):
+        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _, found = Native(Sampling(seed=seed), workers).sampled(cache / Native.folder, known)
     size = choice.max_trees or SAMPLE_SIZE
     trees = SampledTrees.of(found, known.groups, bool(known.priors.ages), size)
     checks = "; ".join(text for _, text in found.convergence.checks())
     if found.convergence.converged:
-        cache.discard()
+        shutil.rmtree(cache, ignore_errors=True)
         verdict = f"The runs have converged: {checks}."
     else:
         verdict = f"The runs have NOT converged: {checks}. Repeat the command to go on."
