@@ -28,6 +28,7 @@ from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.phylogeny.relatedness import one_family, outgroup_notes
 from cldfasr.trees.ancestors import Node, described_nodes
+from cldfasr.trees.dates import given_ages
 from cldfasr.trees.expert import informative
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.given import GivenTrees, TreeChoice, read_given
@@ -63,7 +64,9 @@ class WordsOnTrees:
     @cached_property
     def nodes(self) -> list[Node]:
         """One for each node of the summary tree."""
-        return described_nodes(self.forest.summary, self.groups, self.forest.support)
+        nodes = described_nodes(self.forest.summary, self.groups, self.forest.support)
+        ages = given_ages(self.forest.summary, self.forest.sample, self.unit)
+        return [replace(x, age=age) for x, age in zip(nodes, ages, strict=True)] if ages else nodes
 
 
 def inferred(estimator: Estimator, draws: np.ndarray, size: int, workers: int | None) -> list[Tree]:

@@ -14,7 +14,7 @@ from cldfasr.report.tree_view import TreeView
 REPORT = "report.html"
 SIGNATURE = b'<meta name="generator" content="cldfasr">'
 
-_SHARED = ("dom", "table", "tree", "methods")
+_SHARED = ("dom", "table", "ages", "tree", "methods")
 _OF_HISTORY = ["history", "wordlist", "concept", "reflexes", "changes", "network", "gold"]
 _OF_TREE = ["families", "heatmap"]
 

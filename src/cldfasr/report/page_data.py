@@ -72,6 +72,7 @@ def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
             "named": view.named,
             "label": [node.short_name for node in view.nodes],
             "support": _rounded(view.support, 2),
+            "ages": view.nodes[-1].age and [[*node.age] for node in view.nodes if node.age],
             "opened": sorted(opened),
             "mostRows": MOST_ROWS,
         },

@@ -40,7 +40,7 @@ class TreeDrawing {
   }
 
   x(node, depth = tree.depth[node]) {
-    return 14 + depth * this.style.span + tree.level[node] * this.style.step;
+    return 14 + (depth + ageMargin) * this.style.span + tree.level[node] * this.style.step;
   }
 
   end(node) {
@@ -121,15 +121,15 @@ class TreeDrawing {
 
   node(node, y) {
     const transform = `translate(${this.x(node)} ${y})`;
-    const events = this.style.events?.(node);
-    if (isTip(node)) return events && svg("g", { transform }, events);
+    const events = [ageBar(node, this.style.span), this.style.events?.(node)].filter(Boolean);
+    if (isTip(node)) return events.length > 0 && svg("g", { transform }, events);
     const support = tree.support[node] === null ? "" : `, support ${tree.support[node]}`;
     const about = `${tree.name[node]}: ${counted(tree.size[node], "language")}${support}`;
     const [shape, lines] = this.style.mark?.(node) ?? [svg("circle", { r: 2.5, fill: "#555" }), []];
     const handle = svg(
       "g",
       { class: "inner", "data-node": node, onclick: () => this.toggle(node) },
-      svg("title", {}, [about, ...lines].join("\n")),
+      svg("title", {}, [about + aboutAge(node), ...lines].join("\n")),
       svg("circle", { r: 7, fill: "transparent" }),
       shape,
     );
