@@ -177,25 +177,23 @@ def iecor_ages(path):
 
 
 def large(work, _):
-    """Until they converge. Each gold language takes no part in the trees that it scores."""
+    """Until they converge. No gold language takes part in the trees that it scores."""
     ages, rows = ["--ages", iecor_ages(work / "ages.csv")], []
-    for name, path, gold, node, options in [
-        ("IE-CoR, dated", "lexibank/iecor", None, None, ages),
-        (
-            "IE-CoR, dated, without Latin",
-            "lexibank/iecor",
-            "112",
-            "French,Sardinian: Nuoro,Romanian",
-            ages,
-        ),
-        ("ABVD, Glottolog's clades", "abvd", "280", None, ["--constraints", GLOTTOLOG]),
+    ancient = {"112": "Roman", "302": "North Germanic", "105": "Indic"}  # with their descendants
+    without = [*ages, "--exclude-languages", ",".join(ancient)]
+    for name, path, golds, options in [
+        ("IE-CoR, dated", "lexibank/iecor", {}, ages),
+        ("IE-CoR, without Latin, Old Icelandic, Vedic", "lexibank/iecor", ancient, without),
+        ("ABVD, Glottolog's clades", "abvd", {"280": "root"}, ["--constraints", GLOTTOLOG]),
     ]:
         folder = work / f"large-{len(rows)}"
-        cpu, wall, memory = timed(phylogeny(path, gold, *options), folder)
-        result, f = cldfasr.load(folder / "out"), ""
-        if gold:
-            scored = cldfasr.reconstruct(DATA / path, folder / "out", gold=gold, node=node)
-            f = f"{scored.evaluation.f_score:.3f}"
+        cpu, wall, memory = timed(phylogeny(path, None, *options), folder)
+        result = cldfasr.load(folder / "out")
+        scored = [
+            cldfasr.reconstruct(DATA / path, folder / "out", gold=gold, node=node)
+            for gold, node in golds.items()
+        ]
+        f = ", ".join(f"{x.evaluation.f_score:.3f}" for x in scored)
         tests, root = result.convergence, "{:.4g} ({:.4g} to {:.4g})".format(*result.ages["root"])
         figures = f"{tests.least_ess[0]:.0f}", f"{tests.split_deviation:.4f}", root, f
         rows.append([name, tests.converged, *(f"{x:.0f}" for x in (cpu, wall, memory)), *figures])

@@ -15,6 +15,7 @@ function aboutAge(node) {
 function ageBar(node, span) {
   if (!ages?.[node][2]) return null;
   const [age, lower, upper] = ages[node].map((years) => (span * years) / rootAge);
-  const look = { fill: data.colours.classes[4], "fill-opacity": 0.45, "pointer-events": "none" };
-  return svg("rect", { class: "age", x: age - upper, y: -3, width: upper - lower, height: 6, ...look });
+  const box = { x: age - upper, y: -3, width: upper - lower, height: 6 };
+  const look = { class: "age", fill: data.colours.classes[4], "fill-opacity": 0.45 };
+  return svg("rect", { ...box, ...look }, svg("title", {}, data.tree.name[node] + aboutAge(node)));
 }
