@@ -34,9 +34,9 @@ from cldfasr.trees.clades import clade_keys
 
 # The folder, the gold language, and the steps of each run: ours, MrBayes's and BEAST's.
 DATASETS = {
-    "BCD": ("bcd", "OldChinese", 350_000, 2_500_000, 2_000_000),
-    "dravlex": ("lexibank/dravlex", None, 300_000, 8_000_000, 2_000_000),
-    "IELex": ("ielex", "Proto-Indo-European", 400_000, 400_000, 1_000_000),
+    "BCD": ("bcd", "OldChinese", 700_000, 2_500_000, 4_000_000),
+    "dravlex": ("lexibank/dravlex", None, 600_000, 8_000_000, 4_000_000),
+    "IELex": ("ielex", "Proto-Indo-European", 1_000_000, 160_000, 600_000),
 }
 GLOTTOLOG = DATA / "glottolog" / "classification.nex"
 

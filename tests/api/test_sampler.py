@@ -132,7 +132,7 @@ def test_progress_shows_the_least_ess_and_the_time_left(tmp_path, monkeypatch):
     monkeypatch.setattr(runs, "status", lambda _: contextlib.nullcontext(shown.append))
     with progress.shown():
         sampled(tmp_path)
-    assert "warming up" in shown[0] and "least ESS" in shown[-1] and "0 s left" in shown[-1]
+    assert "warming up" in shown[0] and "least ESS" in shown[-1] and "0.0 min left" in shown[-1]
 
 
 def test_the_prior_alone_knows_the_constraints_and_no_cognates(tmp_path):

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from cldfasr._util.choices import ENGINES
 from cldfasr._util.errors import InputError, check_choice, no_effect
 from cldfasr._util.progress import announce
 from cldfasr.characters.cognates import cognate_characters
@@ -96,15 +97,11 @@ def choose_engine(
     own = {"mb": mb, "write_only": write_only, "read_only": read_only, "chains": is_heated}
     given = [option for option, value in own.items() if value]
     if name is not None:
-        check_choice("engine", name, (Native.name, MrBayes.name))
+        check_choice("engine", name, ENGINES)
     if name == Native.name and given:
         raise no_effect(given[0], f"--engine {MrBayes.name}")
-    is_ours = name == Native.name or (output / Native.folder).exists()
-    if (
-        given
-        or name == MrBayes.name
-        or (mrbayes.has_samples(output / MrBayes.folder) and not is_ours)
-    ):
+    is_free = name is None and not (output / Native.folder).exists()
+    if given or name == MrBayes.name or (is_free and mrbayes.has_samples(output / MrBayes.folder)):
         return MrBayes(sampling, mb or "mb", write_only, read_only)
     return Native(sampling, workers)
 

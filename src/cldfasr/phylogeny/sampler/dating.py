@@ -86,7 +86,7 @@ def redate(
 
 @small
 def _any_child(nodes: np.ndarray, v: int, rng: Generator) -> int:
-    return np.int64(nodes[v].left if rng.random() < 0.5 else nodes[v].right)  # type: ignore[return-value]
+    return nodes[v].left if rng.random() < 0.5 else nodes[v].right
 
 
 @small

@@ -13,9 +13,9 @@ NODE = np.dtype(
         ("log_length", "f8"),
         ("least", "f8"),  # the limits of the age
         ("greatest", "f8"),
-        ("parent", "i4"),  # -1 at the root
-        ("left", "i4"),  # -1 at a tip
-        ("right", "i4"),
+        ("parent", "i8"),  # -1 at the root
+        ("left", "i8"),  # -1 at a tip
+        ("right", "i8"),
         ("is_clade", "?"),  # the ancestor of a clade that must hold, or the root
         ("is_stale", "?"),  # its row of odds is yet to be computed
     ],
@@ -36,7 +36,7 @@ def root_of(nodes: np.ndarray) -> int:
 @small
 def sibling(nodes: np.ndarray, v: int) -> int:
     parent = nodes[nodes[v].parent]
-    return np.int64(parent.left + parent.right - v)  # type: ignore[return-value]
+    return parent.left + parent.right - v
 
 
 @small

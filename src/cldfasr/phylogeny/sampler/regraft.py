@@ -60,13 +60,14 @@ def regraft(
 ) -> bool:
     """`now` is the present log likelihood. Returns whether the subtree has moved."""
     v, ways, columns = stem.node, sides.ways, sides.columns
-    joint, origin = np.int64(nodes[v].parent), sibling(nodes, v)
+    joint, origin = nodes[v].parent, sibling(nodes, v)
     mark = nodes[joint]
     if mark.least == mark.greatest:
         return False
     level, upper_row = now - SLACK * rng.standard_exponential(), above(sides, nodes, joint)[0]
     whole, age = log_add(nodes[origin].log_length, mark.log_length), mark.age
     chosen = Place(origin, age, 0.0, 0.0, 0.0)
+    # The last term is the density of the level, given this place.
     staying = _log_weight(nodes, stem, origin, age, rates) + now - now / SLACK
     others = best = -math.inf
     _push(ways, 0, origin, origin, upper_row, whole, True)
@@ -75,13 +76,8 @@ def regraft(
     while size:
         size -= 1
         way = ways[size]
-        branch, near, far, whole, goes_up = (
-            way.branch,
-            way.near,
-            way.far,
-            way.log_length,
-            way.goes_up,
-        )
+        branch, near, far = way.branch, way.near, way.far
+        whole, goes_up = way.log_length, way.goes_up
         lower_row, upper_row = (near, far) if goes_up else (far, near)
         low, high = _window(nodes, v, branch)
         # The old branch is on the stack twice, and the old place is one of its places.
@@ -107,7 +103,7 @@ def regraft(
             side = sibling(nodes, joint if branch == origin else branch)
             beyond, onward = (far - 1, math.exp(nodes[node].log_length)), node
         else:
-            side, onward = np.int64(nodes[node].left), np.int64(nodes[node].right)
+            side, onward = nodes[node].left, nodes[node].right
             beyond = below(sides, nodes, onward)
         # In this order, since the near side's row may be the lower of the two.
         aside, row = below(sides, nodes, side), way_row(nodes, size)
@@ -132,20 +128,15 @@ def _push(
     ways: np.ndarray, at: int, branch: int, near: int, far: int, log_length: float, goes_up: bool
 ) -> None:
     way = ways[at]
-    way.branch, way.near, way.far, way.log_length, way.goes_up = (
-        branch,
-        near,
-        far,
-        log_length,
-        goes_up,
-    )
+    way.branch, way.near, way.far = branch, near, far
+    way.log_length, way.goes_up = log_length, goes_up
 
 
 @small
 def _upper_node(nodes: np.ndarray, v: int, branch: int) -> int:
     """In the tree without v's subtree."""
     parent = nodes[branch].parent
-    return np.int64(nodes[parent].parent if parent == nodes[v].parent else parent)  # type: ignore[return-value]
+    return nodes[parent].parent if parent == nodes[v].parent else parent
 
 
 @small
@@ -217,15 +208,15 @@ def _log_weight(nodes: np.ndarray, stem: Stem, branch: int, age: float, rates: R
 
 @small
 def _move(nodes: np.ndarray, v: int, place: Place) -> None:
-    joint, origin, branch = np.int64(nodes[v].parent), sibling(nodes, v), place.branch
+    joint, origin, branch = nodes[v].parent, sibling(nodes, v), place.branch
     make_stale(nodes, joint)
     if branch != origin:
         if nodes[joint].is_clade or _clade_at(nodes, v, branch) >= 0:
             _pass_clade(nodes, joint, origin if nodes[joint].is_clade else branch)
         if nodes[joint].parent >= 0:
             nodes[origin].log_length = log_add(nodes[origin].log_length, nodes[joint].log_length)
-        put_in_place(nodes, np.int64(nodes[joint].parent), joint, origin)
-        put_in_place(nodes, np.int64(nodes[branch].parent), branch, joint)
+        put_in_place(nodes, nodes[joint].parent, joint, origin)
+        put_in_place(nodes, nodes[branch].parent, branch, joint)
         put_in_place(nodes, joint, origin, branch)
         make_stale(nodes, joint)
     nodes[joint].age, nodes[joint].log_length = place.age, place.upper

@@ -37,6 +37,8 @@ def sample(
     else:
         empty = [np.zeros(0, plan.recorder.dtype)] * plan.sampling.runs
         progress = Progress(-WARM_UP, plan.chains(distances()), empty)
+    if not plan.sampling.generations:
+        announce(f"Sampling until the runs agree, for at most {limit:g} minutes. Ctrl-C pauses it.")
     runs = _Runs(plan, folder, progress, workers, time.monotonic() + 60 * limit)
     try:
         with status("Sampling") as show:
@@ -82,10 +84,8 @@ class _Runs:
                 self.save()
 
     def _advance(self, cycles: range) -> None:
-        step, spacing = (
-            functools.partial(self.plan.advanced, cycles),
-            self.plan.spacing(cycles.stop),
-        )
+        step = functools.partial(self.plan.advanced, cycles)
+        spacing = self.plan.spacing(cycles.stop)
         chains, new = zip(*run_anywhere(step, self.progress.chains, self.workers), strict=True)
         samples = [
             np.concatenate([old[old["generation"] % spacing == 0], more])
@@ -115,24 +115,17 @@ class _Runs:
         return self._tested[1]
 
     def _standing(self, pace: float) -> str:
-        cycle, kept = self.progress.cycle, self.kept()
-        if len(kept[0]) < LEAST_SAMPLES:
-            text, needed = "warming up", 0.0
-        else:
-            ess = Convergence.of_clades([], self.plan.recorder.traces(kept)).least_ess[0]
-            text = f"generation {self.plan.generation(cycle):,}, least ESS {ess:.0f} of {MIN_ESS}"
-            needed = cycle * MIN_ESS / max(ess, 1) * (len(kept[0]) > MIN_ESS / 4)
-        if (tested := self._tested[1]) and not self.plan.sampling.generations:
-            text += f", split deviation {tested.split_deviation:.4f} of {MAX_SPLIT_DEVIATION}"
-            needed = max(
-                needed, self._tested[0] * (tested.split_deviation / MAX_SPLIT_DEVIATION) ** 2
-            )
-        end = self.plan.next_stop(
-            cycle if self.plan.sampling.generations else max(cycle, int(needed))
-        )
+        """The ESS grows in step with the cycles, and the deviation falls with their root."""
+        plan, cycle, kept = self.plan, self.progress.cycle, self.kept()
+        text, needed = "warming up", [float(cycle)]
+        if len(kept[0]) >= LEAST_SAMPLES:
+            ess = Convergence.of_clades([], plan.recorder.traces(kept)).least_ess[0]
+            text = f"generation {plan.generation(cycle):,}, least ESS {ess:.0f}"
+            needed.append(cycle * MIN_ESS / max(ess, 1))
+        at, tested = self._tested
+        if tested:
+            text += f", split deviation {tested.split_deviation:.4f}"
+            needed.append(at * (tested.split_deviation / MAX_SPLIT_DEVIATION) ** 2)
+        end = plan.next_stop(cycle if plan.sampling.generations else int(max(needed)))
         left = max(min((end - cycle) * pace, self.deadline - time.monotonic()), 0)
-        return (
-            f"{text}, about {left / 60:.0f} min left"
-            if left > 90
-            else f"{text}, about {left:.0f} s left"
-        )
+        return f"{text}, about {left / 60:.1f} min left"

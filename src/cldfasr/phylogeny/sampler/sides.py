@@ -49,11 +49,11 @@ def below(sides: Sides, nodes: np.ndarray, top: int) -> Side:
     """A subtree, as its parent sees it."""
     v = top
     while nodes[top].is_stale:
-        left, right = np.int64(nodes[v].left), np.int64(nodes[v].right)
+        left, right = nodes[v].left, nodes[v].right
         if nodes[left].is_stale:
-            v = left  # type: ignore[assignment]
+            v = left
         elif nodes[right].is_stale:
-            v = right  # type: ignore[assignment]
+            v = right
         else:
             combine(sides.columns, v, (left, length(nodes, left)), (right, length(nodes, right)))
             nodes[v].is_stale = False
@@ -82,7 +82,7 @@ def above(sides: Sides, nodes: np.ndarray, bottom: int) -> Side:
 @small
 def in_place(sides: Sides, nodes: np.ndarray, v: int, own_length: float, is_kept: bool) -> float:
     """See `attached`."""
-    upper = above(sides, nodes, np.int64(nodes[v].parent))
+    upper = above(sides, nodes, nodes[v].parent)
     subtree = below(sides, nodes, v)[0], own_length
     return attached(sides.columns, subtree, below(sides, nodes, sibling(nodes, v)), upper, is_kept)
 

@@ -53,5 +53,5 @@ def resize(
         if accepts(log - now, rng):
             nodes[v].log_length, now, accepted = log_length, log, accepted + 1
             keep(sides.columns)
-            make_stale(nodes, np.int64(nodes[v].parent))
+            make_stale(nodes, nodes[v].parent)
     return accepted

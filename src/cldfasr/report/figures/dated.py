@@ -1,6 +1,7 @@
 """A dated tree over an axis of time, with a bar for the interval of each age."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -26,7 +27,7 @@ def dated_figure(tree: Tree, nodes: Sequence[Node], unit: str) -> Figure:
     y = TOP + ROW * np.array([row for _, row in sorted(Layout.of(tree).unfolded().items())])
     names, bottom = {v: short(nodes[v].name) for v in tree.tips}, y.max() + ROW
 
-    def x(ages: np.ndarray) -> np.ndarray:
+    def x(ages: Any) -> Any:
         return _LEFT + _SPAN * (1 - ages / upper.max())
 
     at, above = x(age), tree.parent
@@ -40,8 +41,10 @@ def dated_figure(tree: Tree, nodes: Sequence[Node], unit: str) -> Figure:
         what = "Years before the present" if unit == YEARS else "Expected changes to the present"
         axes.text(_LEFT + _SPAN / 2, bottom + 16, what, ha="center", va="top")
         bars = np.array([[x(upper), y], [x(lower), y]]).transpose(2, 0, 1)
-        look = {"colors": colours.CLASSES[4], "linewidths": 4, "alpha": 0.55, "zorder": 1}
-        axes.add_collection(LineCollection(list(bars[upper > lower]), **look))
+        shown, colour = list(bars[upper > lower]), colours.CLASSES[4]
+        axes.add_collection(
+            LineCollection(shown, colors=colour, linewidths=4, alpha=0.55, zorder=1)
+        )
         corners = np.array([[at[above], y[above]], [at[above], y], [at, y]]).transpose(2, 0, 1)
         axes.add_collection(LineCollection(list(corners[:-1]), colors=colours.LINE, linewidths=0.7))
         for v, name in names.items():
@@ -51,6 +54,6 @@ def dated_figure(tree: Tree, nodes: Sequence[Node], unit: str) -> Figure:
             if node.support is not None and node.support < _SURE:
                 axes.text(at[v] + 1.5, y[v], f"{100 * node.support:.0f}", size=_SMALL, va="center")
             if node.is_named:
-                look = {"size": _SMALL, "color": colours.CLASSES[0], "ha": "right"}
-                axes.text(at[v] - 1.5, y[v] - 3, short(node.short_name), **look)
+                place, name = (at[v] - 1.5, y[v] - 3), short(node.short_name)
+                axes.text(*place, name, size=_SMALL, color=colours.CLASSES[0], ha="right")
     return figure
