@@ -101,11 +101,10 @@ def sample_trees(
 
     own = {"gold": gold, "engine": chosen.name, "max_trees": max_trees, **vars(sampling)}
     options, lexicon = recorded(reading, selection, choice, detection, **own), known.selected.used
-    title = (
-        f"{'Prior' if prior_only else 'Bayesian'} trees of the languages of {lexicon.origin.name}"
-    )
+    kind = "Prior" if prior_only else "Bayesian"
+    name = f"{kind} trees of the languages of {lexicon.origin.name}"
     notes = [*known.selected.notes, *(found.notes if found else ())]
-    run = Run(title, [lexicon.origin, *known.origins], options, notes)
+    run = Run(name, [lexicon.origin, *known.origins], options, notes)
     script = work / chosen.script if chosen.script else None
     if not found:
         return Phylogeny(lexicon.languages, model, run, script=script)
