@@ -206,6 +206,6 @@ def test_mrbayes_samples_the_prior_and_gives_ages_too(tmp_path):
     options = {"engine": "mrbayes", "prior_only": True, "chains": 1, "sample_every": 50}
     result = sampled(tmp_path, **options)
     trace = np.genfromtxt(tmp_path / "mrbayes" / "chain.run1.p", names=True, skip_header=1)
-    rows = {row["Language_ID"]: row for row in read_csv(tmp_path / "cldf" / "node_ages.csv")}
+    rows = {row["ID"]: row for row in read_csv(tmp_path / "cldf" / "node_ages.csv")}
     assert not trace["LnL"].any() and 2100 <= result.ages["root"].median <= 2600
     assert rows["French"]["Age"] == "0.0" and 2000 <= float(rows["Latin"]["Age"]) <= 2100
