@@ -1,7 +1,7 @@
 PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
 BIN := .venv/bin
-BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale accuracy
+BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale accuracy sampler
 
 .PHONY: demo test test-lowest lint benchmark
 
