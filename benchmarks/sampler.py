@@ -36,7 +36,7 @@ from cldfasr.trees.clades import clade_keys
 DATASETS = {
     "BCD": ("bcd", "OldChinese", 700_000, 2_500_000, 4_000_000),
     "dravlex": ("lexibank/dravlex", None, 600_000, 8_000_000, 4_000_000),
-    "IELex": ("ielex", "Proto-Indo-European", 1_000_000, 160_000, 600_000),
+    "IELex": ("ielex", "Proto-Indo-European", 600_000, 160_000, 600_000),
 }
 GLOTTOLOG = DATA / "glottolog" / "classification.nex"
 
@@ -46,9 +46,8 @@ def timed(words, folder):
     if not (record := folder / "times.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
         timer = ["/usr/bin/time", "-f", "[%U, %S, %e, %M]", "-o", folder / "times"]
-        subprocess.run(
-            [*timer, *map(str, words)], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
+        done = subprocess.run([*timer, *map(str, words)], cwd=folder, capture_output=True)
+        assert not done.returncode, done.stderr.decode()
         (folder / "times").rename(record)
     user, system, wall, memory = json.loads(record.read_text())
     return user + system, wall, memory / 1024
