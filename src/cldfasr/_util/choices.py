@@ -5,7 +5,7 @@ ROOTINGS = ("auto", "keep", "variance", "midpoint")
 
 TRANSCRIPTIONS = ("auto", "asjp", "ipa")
 EXPORT_FORMATS = ("phylip", "nexus")
-TREE_ROOTINGS = ("variance", "midpoint")
+TREE_ROOTINGS = ("auto", "variance", "midpoint")
 MATRIX_FORMATS = ("nexus", "phylip", "bayestraits", "cldf")
 SIDES = ("rows", "columns")
 

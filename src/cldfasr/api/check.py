@@ -10,7 +10,7 @@ from cldfasr.lexicon.selection import Names, Selection
 from cldfasr.phylogeny.inference import words_on_trees
 from cldfasr.results.check import Check
 from cldfasr.trees.expert import GroupTable
-from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.given import Ages, TreeChoice
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
@@ -43,6 +43,8 @@ def check(
     outgroup: Names = None,
     rooting: str = "auto",
     related: bool = False,
+    keep_outgroup: bool = False,
+    ages: Ages | None = None,
     workers: int | None = None,
 ) -> Check:
     """Read and match as `reconstruct` would, and count. Nothing is reconstructed or written."""
@@ -52,7 +54,7 @@ def check(
     )
     choice = TreeChoice(
         tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
-        classification, groups, clade, outgroup, rooting, related,
+        classification, groups, clade, outgroup, rooting, related, keep_outgroup, ages,
     )  # fmt: skip
     selected = selection.of(load_lexicon(source, reading, choice.tips))
     has_trees = choice.names_trees or (selected.lexicon.origin.has_trees and not infer_tree)

@@ -13,7 +13,7 @@ from cldfasr.reconstruction.gold import Gold, scores_of_all_methods
 from cldfasr.reconstruction.methods import Costs, MethodSettings
 from cldfasr.results.comparison import Comparison
 from cldfasr.trees.expert import GroupTable
-from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.given import Ages, TreeChoice
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
@@ -47,6 +47,8 @@ def evaluate(
     outgroup: Names = None,
     rooting: str = "auto",
     related: bool = False,
+    keep_outgroup: bool = False,
+    ages: Ages | None = None,
     detect_cognates: bool = False,
     transcription: str = "auto",
     ascertainment: bool = False,
@@ -70,7 +72,7 @@ def evaluate(
     )
     choice = TreeChoice(
         tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
-        classification, groups, clade, outgroup, rooting, related,
+        classification, groups, clade, outgroup, rooting, related, keep_outgroup, ages,
     )  # fmt: skip
     settings = MethodSettings(ascertainment, gain_cost, loss_cost, costs, subfamilies)
 
@@ -79,7 +81,9 @@ def evaluate(
 
     @cache
     def trees_for(follow_groups: bool) -> tuple[WordsOnTrees, Gold]:
-        data = words_on_trees(selected, choice, source, follow_groups, seed, workers)
+        data = words_on_trees(
+            selected, choice, source, follow_groups, seed, workers, transcription=transcription
+        )
         held_out = Gold.of(selected, data, node)
         assert held_out
         return data, held_out

@@ -15,7 +15,7 @@ from cldfasr.lexicon.selection import Names, Selection
 from cldfasr.phylogeny.inference import words_on_trees
 from cldfasr.results.export import Export, MatrixCoding, write_matrix_folder, write_wordlist
 from cldfasr.trees.expert import GroupTable
-from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.given import Ages, TreeChoice
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
@@ -51,6 +51,8 @@ def export(
     outgroup: Names = None,
     rooting: str = "auto",
     related: bool = False,
+    keep_outgroup: bool = False,
+    ages: Ages | None = None,
     detect_cognates: bool = False,
     transcription: str = "auto",
     coding: str = "binary",
@@ -71,7 +73,7 @@ def export(
     )
     choice = TreeChoice(
         tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
-        classification, groups, clade, outgroup, rooting, related,
+        classification, groups, clade, outgroup, rooting, related, keep_outgroup, ages,
     )  # fmt: skip
     detection = Detection(detect_cognates, transcription)
     matrix, is_wordlist = MatrixCoding(coding, ascertainment, max_states), format == "cldf"

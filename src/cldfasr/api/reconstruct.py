@@ -14,7 +14,7 @@ from cldfasr.reconstruction.history import run_method
 from cldfasr.reconstruction.methods import NEGLIGIBLE, Costs, MethodSettings, find_method
 from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.trees.expert import GroupTable
-from cldfasr.trees.given import TreeChoice
+from cldfasr.trees.given import Ages, TreeChoice
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
@@ -48,6 +48,8 @@ def reconstruct(
     outgroup: Names = None,
     rooting: str = "auto",
     related: bool = False,
+    keep_outgroup: bool = False,
+    ages: Ages | None = None,
     detect_cognates: bool = False,
     transcription: str = "auto",
     ascertainment: bool = False,
@@ -80,7 +82,7 @@ def reconstruct(
     )
     choice = TreeChoice(
         tree, sample, tree_name, burnin, max_trees, infer_tree, tip_map,
-        classification, groups, clade, outgroup, rooting, related,
+        classification, groups, clade, outgroup, rooting, related, keep_outgroup, ages,
     )  # fmt: skip
     detection, chosen = Detection(detect_cognates, transcription), find_method(method, coding)
     settings = MethodSettings(
@@ -91,7 +93,9 @@ def reconstruct(
 
     selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
     selected = detection.coded(selected, ref, workers)
-    data = words_on_trees(selected, choice, source, chosen.follows_groups, seed, workers)
+    data = words_on_trees(
+        selected, choice, source, chosen.follows_groups, seed, workers, transcription=transcription
+    )
     held_out = Gold.of(selected, data, node)
     history = run_method(data, chosen, settings, workers)
 

@@ -20,7 +20,7 @@ from cldfasr.results.tree import DistanceTree
 from cldfasr.trees.ancestors import described_nodes
 from cldfasr.trees.clades import split_support
 from cldfasr.trees.expert import GroupTable
-from cldfasr.trees.given import TreeChoice, read_given
+from cldfasr.trees.given import Ages, TreeChoice, read_given
 from cldfasr.trees.source import TreeSpec
 
 
@@ -48,6 +48,8 @@ def infer_tree(
     pmi: PMIScores | str | Path | None = None,
     classification: TreeSpec | None = None,
     groups: GroupTable | None = None,
+    constrain: bool = False,
+    ages: Ages | None = None,
     outgroup: Names = None,
     rooting: str | None = None,
     bootstrap: int = 0,
@@ -57,7 +59,8 @@ def infer_tree(
     """Infer a rooted tree from a wordlist, from `Distances`, or from a folder with stored ones.
 
     The default method is "auto"; for stored PMI distances it is "paper", and for other measures
-    "bionj". `classification` and `groups` give names to ancestors, and do not shape the tree.
+    "bionj". `classification` and `groups` give names to ancestors, and shape the tree only with
+    `constrain`. `ages` are those of ancient languages.
 
     >>> from cldfasr import EXAMPLE
     >>> tree = infer_tree(EXAMPLE, languages="Latin,Italian,Spanish,Portuguese", outgroup="Latin")
@@ -72,9 +75,10 @@ def infer_tree(
     check_at_least(0, bootstrap=bootstrap, seed=seed)
     check_choice("rooting", rooting or TREE_ROOTINGS[0], TREE_ROOTINGS)
     choice = TreeChoice(
-        classification=classification, groups=groups, outgroup=outgroup, rooting=rooting or "auto"
-    )
-    own = {"measure": measure, "bootstrap": bootstrap or None}
+        classification=classification, groups=groups, ages=ages,
+        outgroup=outgroup, rooting=rooting or "auto",
+    )  # fmt: skip
+    own = {"measure": measure, "constrain": constrain or None, "bootstrap": bootstrap or None}
     options = recorded(reading, selection, rules, choice, **own, seed=seed)
 
     if stored := Distances.among(source):
@@ -90,12 +94,11 @@ def infer_tree(
         method, notes = suited_method(method, measure or "pmi", lists, is_stored=False)
         reweights = TREE_METHODS[method].needs_evidence or bootstrap > 0
         found = measured(lists, measure or "pmi", scores.parameters, None, workers, reweights)
-    rooted = distance_trees(found, method, given, choice.rooting, bootstrap, seed, workers)
+    rooted = distance_trees(found, method, given, choice, constrain, bootstrap, seed, workers)
 
     tree, replicates = rooted.forest.summary, rooted.forest.sample if bootstrap else []
-    nodes = described_nodes(
-        tree, given.groups, split_support(tree, replicates) if bootstrap else None
-    )
+    support = split_support(tree, replicates) if bootstrap else None
+    nodes = described_nodes(tree, given.groups, support, rooted.forest.root_chances)
     origins = [lists.lexicon.origin, *given.origins]
     notes = [*lists.notes, *notes, *rooted.selected.notes]
     run = Run(f"A tree of the languages of {origins[0].name}", origins, options, notes)

@@ -122,20 +122,22 @@ def add_pmi_file(parser: argparse.ArgumentParser) -> None:
 
 def add_trees(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("trees")
-    kinds = "Newick, NEXUS, a CLDF dataset with trees, or Glottolog's classification.nex"
+    kinds = "Newick, NEXUS, a CLDF dataset with trees, or glottolog"
     option(group, "--tree", "TREES", f"one tree or a sample: {kinds}")
     option(group, "--sample", "TREES", "a sample, of which --tree is the summary")
     option(group, "--tree-name", "NAME", "use only the tree of this name")
     option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)
     option(group, "--max-trees", "N", "use at most N trees, spread evenly", type=int)
-    option(
-        group, "--infer-tree", None, "pass over the dataset's trees and groups", action="store_true"
-    )
+    option(group, "--infer-tree", None, "pass over known trees and groups", action="store_true")
     option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
     add_clade(group)
     about = "root on these tips, languages or groups, then drop them"
     option(group, "--outgroup", "A,B", about, action="append")
-    option(group, "--rooting", None, "auto roots unrooted trees by variance", choices=ROOTINGS)
+    about = "keep the outgroup, so that the root is its ancestor too"
+    option(group, "--keep-outgroup", None, about, action="store_true")
+    about = "auto roots unrooted trees where the root is most probable"
+    option(group, "--rooting", None, about, choices=ROOTINGS)
+    add_ages(group)
     about = "take all families for related, rather than reconstruct the largest"
     option(group, "--related", None, about, action="store_true")
     add_groups(group)
@@ -145,8 +147,13 @@ def add_clade(group: Any) -> None:
     option(group, "--clade", "GROUP", "keep only this group, or the descendants of A,B's ancestor")
 
 
+def add_ages(group: Any) -> None:
+    option(group, "--ages", "FILE", "a table of ancient languages: Language, Min_Age, Max_Age")
+
+
 def add_groups(group: Any) -> None:
-    option(group, "--classification", "FILE", "Glottolog's classification.nex, for its groups")
+    about = "glottolog (downloaded once, then the default), a classification.nex, or none"
+    option(group, "--classification", "WHAT", about)
     option(group, "--groups", "FILE", "a table with the columns Language and Group")
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cldfasr._util.terminal import aligned, printable
+from cldfasr.cli.summary import root_lines
 from cldfasr.results.distances import Distances
 from cldfasr.results.pmi import PMIScores
 from cldfasr.results.tree import DistanceTree
-from cldfasr.trees.ancestors import first_split
 from cldfasr.trees.comparison import WELL_RECOVERED, TreeComparison
 
 SHOWN_LANGUAGES = 8
@@ -33,7 +33,7 @@ def distances_summary(result: Distances) -> str:
 def tree_summary(result: DistanceTree) -> str:
     lines = _data(result.distances, result.notes)
     lines.append(f"Method: {result.method}, on {result.distances.measure} distances")
-    lines.append(printable(f"First split: {first_split(result.tree, result.nodes)}"))
+    lines += root_lines("First split", result.tree, result.nodes)
     if result.replicates:
         lines.append(f"Support: from {len(result.replicates):,} resamplings of the concepts")
     return "\n".join(lines + (["", *_drawn(result)] if len(result.languages) <= DRAWN_TIPS else []))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from cldfasr._util.terminal import aligned, printable
 from cldfasr.results.reconstruction import Reconstruction, State
-from cldfasr.trees.ancestors import first_split
+from cldfasr.trees.ancestors import Node, first_split, likely_roots
+from cldfasr.trees.tree import Tree
 
 SHOWN_CONCEPTS = 8
 SHOWN_DOUBTS = 5
@@ -21,7 +22,7 @@ def summary(result: Reconstruction) -> str:
         f"{characters.class_count:,} cognate classes",
         f"Trees: {history.tree_count:,}, with {len(result.ancestors):,} ancestors",
         *(f"  {printable(note)}" for note in result.notes),
-        printable(f"First split of {root}: {first_split(history.tree, history.nodes)}"),
+        *root_lines(f"First split of {root}", history.tree, history.nodes),
         f"Method: {history.method.title}",
     ]
     if result.parameters:
@@ -40,6 +41,15 @@ def summary(result: Reconstruction) -> str:
             f"(95%: {scores.f_interval[0]:.3f}-{scores.f_interval[1]:.3f})",
         ]
     return "\n".join(lines)
+
+
+def root_lines(title: str, tree: Tree, nodes: Sequence[Node]) -> list[str]:
+    lines = [f"{title}: {first_split(tree, nodes)}"]
+    if roots := likely_roots(tree, nodes):
+        lines.append(f"  The probability of this root is {roots[0][1]:.2f}.")
+        lines[-1] += " Its rivals:" * (len(roots) > 1)
+        lines += [f"    {chance:.2f}  {split}" for split, chance in roots[1:]]
+    return list(map(printable, lines))
 
 
 def _root_words(result: Reconstruction, root: str) -> list[str]:

@@ -19,9 +19,12 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_pmi_file(parser)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-tree)")
     option(parser, "--outgroup", "A,B", "root on these languages or groups", action="append")
-    option(parser, "--rooting", None, "without outgroup (default: variance)", choices=TREE_ROOTINGS)
+    option(parser, "--rooting", None, "without outgroup (default: auto)", choices=TREE_ROOTINGS)
+    arguments.add_ages(parser)
     option(parser, "--bootstrap", "N", "support values from N resamplings of concepts", type=int)
     arguments.add_groups(parser)
+    about = "keep the groups of --groups, of Glottolog or of the dataset"
+    option(parser, "--constrain", None, about, action="store_true")
     arguments.add_report_switch(parser)
     arguments.add_seed(parser)
     arguments.add_selection(parser)

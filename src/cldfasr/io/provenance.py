@@ -9,7 +9,7 @@ import cldfasr
 from cldfasr.io.origin import Origin
 
 _APART = ("tree", "sample", "classification")  # These are origins.
-_TABLES = ("tip_map", "costs", "groups")
+_TABLES = ("tip_map", "costs", "groups", "ages")
 
 
 @dataclass(frozen=True)

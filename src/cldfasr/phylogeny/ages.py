@@ -1,21 +1,19 @@
 """Age ranges of ancient languages and of clades, from a table or from the wordlist."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from cldfasr._util.errors import InputError
 from cldfasr.io.tables import Table, column_key
 from cldfasr.io.text import read_typed
 from cldfasr.lexicon.model import Language
+from cldfasr.trees.given import Ages
+from cldfasr.trees.groups import ROOT, Groups
 
 # In years. Less is taken for a slip: millennia, or thousands written as 2.000.
 YOUNGEST, OLDEST = 20, 1_000_000
 _GROUP = ("Group", "Language", "Language_ID", "Clade", "Name", "ID")
 _LEAST, _GREATEST = ("Min_Age", "Min"), ("Max_Age", "Max")
-
-# A CSV file, or the least and greatest age by group.
-Ages = str | Path | Mapping[str, tuple[float, float]]
 
 
 class Dated(NamedTuple):
@@ -51,9 +49,43 @@ def read_ages(ages: Ages | None, languages: Sequence[Language]) -> Iterator[Date
         yield dated
 
 
+def language_ages(ages: Ages | None, groups: Groups) -> tuple[dict[str, float], list[str]]:
+    """The middle of each ancient language's range, by its ID; and the groups that have an age."""
+    found, others = {}, []
+    for row in read_ages(ages, groups.languages):
+        try:
+            if groups.finder.candidates(row.group):
+                found[groups.finder.one(row.group).id] = (row.least + row.greatest) / 2
+                continue
+            if row.group.casefold() != ROOT:
+                groups.ids(row.group, ())  # It refuses a name that nothing knows.
+            others.append(row.group)
+        except InputError as error:
+            raise InputError(f"{row.where}: {error}") from None
+    return {id: age for id, age in found.items() if age}, others
+
+
 def _own_age(language: Language) -> list[str]:
     cells = {column_key(name): cell for name, cell in language.columns.items()}
-    return [cells.get(column_key(names[0]), "") for names in (_LEAST, _GREATEST)]
+    own = [cells.get(column_key(names[0]), "") for names in (_LEAST, _GREATEST)]
+    return own if any(own) else _range_of_prior(cells)
+
+
+def _range_of_prior(cells: Mapping[str, str]) -> list[str]:
+    """IE-CoR gives a distribution. The range that stands for it has the same mean."""
+
+    def number(name: str) -> float:
+        try:
+            return float(cells.get(column_key(name), ""))
+        except ValueError:
+            return 0
+
+    if mean := number("normalMean"):
+        margin = min(2 * number("normalStDev"), mean)
+        return [f"{mean - margin:f}", f"{mean + margin:f}"]
+    if mean := number("logNormalMean"):
+        return [f"{number('logNormalOffset') + step * mean:f}" for step in (0, 2)]
+    return ["", ""]
 
 
 def _rows(table: Table) -> list[Dated]:

@@ -1,18 +1,21 @@
 """From trees, given or inferred, to a Forest: pruned, rooted, cut to a clade, and with lengths."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cldfasr._util.progress import track
 from cldfasr.lexicon.selection import Names, Selected
+from cldfasr.phylogeny.dated_tips import missed_change, with_dated_tips
+from cldfasr.phylogeny.root_places import RootChances, RootClues, by_node, rooted_where_likely
 from cldfasr.phylogeny.rooting import (
     rooted_at_midpoint,
     rooted_by_variance,
     rooted_on_outgroup,
     with_root_apart,
+    with_root_centred,
 )
 from cldfasr.trees.clades import most_credible
 from cldfasr.trees.forest import Forest
@@ -20,6 +23,7 @@ from cldfasr.trees.given import GivenTrees
 from cldfasr.trees.tree import Tree
 
 ROOTING_RULES = {
+    "auto": (None, "where the root is most probable"),
     "variance": (rooted_by_variance, "where the distances to the tips vary least"),
     "midpoint": (rooted_at_midpoint, "at the midpoint"),
 }
@@ -40,6 +44,7 @@ def on_tree(selected: Selected, tree: Tree) -> Selected:
 def rooted_forest(
     given: GivenTrees,
     selected: Selected,
+    clues: RootClues,
     rooting: str = "auto",
     clade: Names = None,
     fit_lengths: Callable[[Tree], Tree] | None = None,
@@ -50,30 +55,29 @@ def rooted_forest(
     daughters.
     """
     selected, done = on_tree(selected.noting(*given.notes), given.trees[0]), Counter[str]()
-    languages, outgroup = (
-        set(selected.ids),
-        set(given.outgroup).intersection(given.trees[0].tip_labels),
-    )
+    languages = set(selected.ids)
+    outgroup = set(given.outgroup).intersection(given.trees[0].tip_labels)
 
     def with_lengths(tree: Tree) -> Tree:
         if tree.has_lengths or not fit_lengths:
             return tree
         done[_FITTED] += 1
-        return fit_lengths(tree.sorted())
+        tree = fit_lengths(tree.sorted())
+        return with_root_centred(tree, by_node(tree, clues.ages, 0))
 
-    def rooted(tree: Tree) -> Tree:
+    def rooted(tree: Tree) -> tuple[Tree, RootChances | None]:
         if outgroup:
             tree, notes = _on_outgroup(tree, languages, outgroup)
             done.update(notes)
-            return tree
-        if rooting == "keep" or (rooting == "auto" and not _is_unrooted(tree)):
-            return tree.pruned(languages)
-        root, how = ROOTING_RULES.get(rooting, ROOTING_RULES["variance"])
+            return tree, None
+        if rooting == "keep" or (rooting == "auto" and not is_unrooted(tree)):
+            return tree.pruned(languages), None
+        (root, how), tree = ROOTING_RULES[rooting], with_lengths(tree.pruned(languages))
         done[f"Rooted {how}; --outgroup or --rooting change that"] += 1
-        return root(with_lengths(tree.pruned(languages)))
+        return (root(tree), None) if root else rooted_where_likely(tree, clues)
 
-    is_estimated = rooting == "auto" and not outgroup and any(map(_is_unrooted, given.trees))
-    trees = [rooted(tree) for tree in track(given.trees, "Rooting trees")]
+    found = [rooted(tree) for tree in track(given.trees, "Rooting trees")]
+    trees, chances = [tree for tree, _ in found], [own for _, own in found]
     if fit_lengths and any(what.startswith("Rooted") for what in done):
         trees = list(map(with_root_apart, trees))
     if clade:
@@ -81,25 +85,47 @@ def rooted_forest(
             clade, trees[0] if given.has_summary else most_credible(trees)
         )
         trees = [tree.pruned(members) for tree in trees]
-        is_estimated &= len(members) == len(languages)
+        chances = chances if len(members) == len(languages) else [None] * len(trees)
         note = f"The clade has {len(members)} of {len(languages)} languages."
         selected = selected.only(members).noting(note)
     trees = [with_lengths(tree) for tree in track(trees, "Fitting branch lengths")]
-    if given.has_summary:
-        summary, sample = trees[0].sorted(), trees[1:]
-    else:
-        summary, sample = most_credible(trees).sorted(), trees
+    # The lengths of a tree that was given stay as they are.
+    ages = clues.ages if given.is_inferred or _FITTED in done else {}
+    trees = [with_dated_tips(tree, ages) for tree in trees]
+    best = 0 if given.has_summary else trees.index(most_credible(trees))
+    if not given.has_summary:
         selected = selected.noting("The summary is the sample's maximum clade credibility tree.")
-    forest = Forest(summary, sample or [summary], selected.ids, is_estimated)
+    forest = _forest(trees, chances, best, given.has_summary, selected.ids, ages)
     unit = "" if _FITTED in done else given.unit
     return RootedForest(selected.noting(*_counted(done, len(trees))), forest, unit)
+
+
+def _forest(
+    trees: list[Tree],
+    chances: list[RootChances | None],
+    best: int,
+    has_summary: bool,
+    languages: list[str],
+    ages: Mapping[str, float],
+) -> Forest:
+    summary, in_sample = trees[best].sorted(), slice(has_summary and len(trees) > 1, None)
+    trees = [summary, *trees[1:]] if has_summary else trees
+    forest = Forest(summary, trees[in_sample], languages, missed=missed_change(summary, ages))
+    if not (of_summary := chances[best]):
+        return forest
+    # A tree of the sample that came with a root keeps it.
+    of_sample = [
+        own.on(tree) if own else np.eye(1, len(tree), tree.root)[0]
+        for tree, own in zip(trees[in_sample], chances[in_sample], strict=True)
+    ]
+    return replace(forest, root_chances=of_summary.on(summary), sample_root_chances=of_sample)
 
 
 def _on_outgroup(
     tree: Tree, languages: set[str], outgroup: set[str]
 ) -> tuple[Tree, Collection[str]]:
     tree, notes = tree.pruned(languages | outgroup), []
-    if _is_unrooted(tree) or tree.ancestor_of(languages - outgroup) == tree.root:
+    if is_unrooted(tree) or tree.ancestor_of(languages - outgroup) == tree.root:
         tree = rooted_on_outgroup(tree, outgroup)
         is_clade = outgroup in [set(tree.members(child)) for child in tree.children[tree.root]]
         apart = "The outgroup is no clade. The root parts it best from the rest"
@@ -111,7 +137,7 @@ def _counted(done: Counter[str], trees: int) -> Sequence[str]:
     return [f"{what}{f' ({n} of {trees} trees)' * (n < trees)}." for what, n in done.items()]
 
 
-def _is_unrooted(tree: Tree) -> bool:
+def is_unrooted(tree: Tree) -> bool:
     """Unless the file says, by the habit of programs that write unrooted trees: three branches at
     an unnamed top and two at all other nodes, with tips at unequal distances."""
     if tree.rooted is not None:

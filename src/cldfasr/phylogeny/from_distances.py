@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from cldfasr._util.errors import InputError, check_choice
+from cldfasr.characters.cognates import cognate_characters
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.lists import Lists
 from cldfasr.distances.measures import Measured
@@ -14,8 +15,10 @@ from cldfasr.distances.methods import MEASURES
 from cldfasr.distances.pairs import Pairs
 from cldfasr.distances.sdm import sdm
 from cldfasr.phylogeny.from_similarities import AveragedJoining
-from cldfasr.phylogeny.joining import join
+from cldfasr.phylogeny.from_words import MOST_AVERAGED, WordJoining
+from cldfasr.phylogeny.grouping import joined_in_groups
 from cldfasr.phylogeny.methods import TREE_METHODS
+from cldfasr.trees.expert import Paths
 from cldfasr.trees.tree import Tree
 
 PAPER_WEIGHTS = (10, 1)  # of the PMI and the bigram distances
@@ -56,6 +59,7 @@ def needs_wordlist(option: str) -> InputError:
 class DistanceJoining:
     found: Measured
     order: np.ndarray  # the rows to join
+    paths: Paths
     rule: Literal["nj", "bionj", "mvr"]
     with_bigrams: bool = False
 
@@ -75,7 +79,8 @@ class DistanceJoining:
         if self.with_bigrams and sounds is not None:
             bigrams = ordered(bigram(Pairs(sounds, sounds), weights, workers), self.order)
             values, variances = sdm([values, bigrams], PAPER_WEIGHTS)
-        return join(values, _labels(self.found, self.order), self.rule, variances)
+        labels = _labels(self.found, self.order)
+        return joined_in_groups(values, labels, self.rule, variances, self.paths)
 
 
 merged = partial(DistanceJoining, rule="mvr", with_bigrams=True)
@@ -84,10 +89,21 @@ bionj = partial(DistanceJoining, rule="bionj")
 nj = partial(DistanceJoining, rule="nj")
 
 
-def averaged(found: Measured, order: np.ndarray) -> AveragedJoining:
+def averaged(
+    found: Measured, order: np.ndarray, paths: Paths, with_cognates: bool = True
+) -> AveragedJoining | WordJoining:
     assert found.evidence
-    concepts = [concept.id for concept in found.lists.lexicon.concepts]
-    return AveragedJoining(found.evidence, order, _labels(found, order), concepts)
+    lexicon, labels = found.lists.lexicon, _labels(found, order)
+    concepts = [concept.id for concept in lexicon.concepts]
+    if not with_cognates or len(labels) > MOST_AVERAGED:
+        lexicon = lexicon.with_judgments(np.zeros(len(lexicon.judgments), dtype=bool))
+    if not (paths or len(lexicon.judgments)):
+        return AveragedJoining(found.evidence, order, labels, concepts)
+    evidence, ids = found.evidence, lexicon.language_ids
+    return WordJoining(labels, concepts, evidence, ids, cognate_characters(lexicon), paths)
+
+
+from_forms = partial(averaged, with_cognates=False)
 
 
 def ordered(values: np.ndarray, order: np.ndarray) -> np.ndarray:

@@ -1,6 +1,8 @@
 """The default tree: the average of trees on logarithmic distances, under varied concept weights."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from cldfasr._util.parallel import run_tasks, worker_count
 from cldfasr.distances.additive import BigramTerm, additive, with_bigrams
 from cldfasr.distances.bigram import bigram
 from cldfasr.distances.derc import ConceptEvidence
-from cldfasr.distances.pairs import chunks, triangle_place
+from cldfasr.distances.pairs import Pairs, chunks, triangle_place
 from cldfasr.phylogeny.averaging import average_tree, varied_weights
 from cldfasr.phylogeny.joining import join_in_place
 from cldfasr.trees.tree import Tree
@@ -33,6 +35,12 @@ class AveragedJoining:
         """A single tree, without averaging."""
         return self._joined(weights, self._bigrams(weights, 1))
 
+    def among(self, ids: Collection[str]) -> "AveragedJoining":
+        is_kept = np.isin(self.labels, list(ids))
+        rows, labels = self.order[is_kept], list(compress(self.labels, is_kept))
+        evidence = evidence_among(self.evidence, np.sort(rows))
+        return AveragedJoining(evidence, np.argsort(np.argsort(rows)), labels, self.concepts)
+
     def varied_trees(self, workers: int | None, seed: int = 0) -> list[Tree]:
         bigrams, weights = self._bigrams(None, workers), list(varied_weights(self.concepts, seed))
         workers = trees_at_once(len(self.evidence.pairs.rows), workers)
@@ -51,6 +59,13 @@ class AveragedJoining:
 
     def _bigrams(self, weights: np.ndarray | None, workers: int | None) -> BigramTerm:
         return BigramTerm.of(bigram(self.evidence.pairs, weights, workers), self.order)
+
+
+def evidence_among(evidence: ConceptEvidence, rows: np.ndarray) -> ConceptEvidence:
+    """Of these lists alone, given in rising order."""
+    lists, (later, earlier) = evidence.pairs.rows.take(rows), np.tril_indices(len(rows), -1)
+    places = rows[later] * (rows[later] - 1) // 2 + rows[earlier]
+    return ConceptEvidence(Pairs(lists, lists), evidence.steps.T.take(places, axis=1).T)
 
 
 @kernel

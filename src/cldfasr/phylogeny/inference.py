@@ -11,7 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
-from cldfasr._util.errors import InputError, no_effect
+from cldfasr._util.errors import InputError, no_effect, some
 from cldfasr._util.limits import require_memory
 from cldfasr._util.parallel import run_tasks
 from cldfasr._util.plugins import function_at
@@ -21,26 +21,35 @@ from cldfasr.distances.measures import Measured
 from cldfasr.io.origin import Origin
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Selected
-from cldfasr.phylogeny.forests import RootedForest, rooted_forest
-from cldfasr.phylogeny.from_cognates import CognateJoining
+from cldfasr.phylogeny.ages import language_ages
+from cldfasr.phylogeny.family_roots import FamilyJoining
+from cldfasr.phylogeny.forests import RootedForest, is_unrooted, rooted_forest
 from cldfasr.phylogeny.from_similarities import trees_at_once
+from cldfasr.phylogeny.from_words import BYTES_A_PAIR, WordJoining
+from cldfasr.phylogeny.grouping import expert_paths, widest_groups, with_groups_at_root
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.phylogeny.relatedness import one_family, outgroup_notes
+from cldfasr.phylogeny.root_places import RootClues
+from cldfasr.phylogeny.usable_forms import Wordlist
 from cldfasr.trees.ancestors import Node, described_nodes
-from cldfasr.trees.expert import informative
+from cldfasr.trees.expert import Paths
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.given import GivenTrees, TreeChoice, read_given
-from cldfasr.trees.groups import Groups, Path
+from cldfasr.trees.glottolog_at_hand import have_glottocodes
+from cldfasr.trees.groups import Groups
 from cldfasr.trees.source import TreeSpec
 from cldfasr.trees.tree import Tree
 
 RESAMPLED_TREES = 20
-_BYTES_A_PAIR = 130
+_OFFER = (
+    "The languages have Glottocodes. Add --classification glottolog to keep Glottolog's groups; "
+    "it is downloaded once."
+)
 
 
 class Estimator(Protocol):
-    """Its trees are unrooted, unless they keep an expert's groups."""
+    """Its trees are unrooted."""
 
     def tree(self, workers: int | None) -> Tree: ...
 
@@ -63,7 +72,8 @@ class WordsOnTrees:
     @cached_property
     def nodes(self) -> list[Node]:
         """One for each node of the summary tree."""
-        return described_nodes(self.forest.summary, self.groups, self.forest.support)
+        forest = self.forest
+        return described_nodes(forest.summary, self.groups, forest.support, forest.root_chances)
 
 
 def inferred(estimator: Estimator, draws: np.ndarray, size: int, workers: int | None) -> list[Tree]:
@@ -81,6 +91,7 @@ def words_on_trees(
     seed: int = 0,
     workers: int | None = None,
     fit_lengths: bool = True,
+    transcription: str = "auto",
 ) -> WordsOnTrees:
     """`own` is the wordlist's dataset, whose trees are used if it has some and none is given.
 
@@ -95,7 +106,15 @@ def words_on_trees(
     given = read_given(choice, selected)
     if is_inferred := not given.trees:
         selected = _related(given, selected, choice)
-        given = _from_cognates(given, selected, choice, follow_groups, seed, workers)
+    words, clues = Wordlist(selected.used, transcription), RootClues()
+    is_open = choice.rooting == "auto" and not given.outgroup and any(map(is_unrooted, given.trees))
+    if is_inferred or is_open or not all(tree.has_lengths for tree in given.trees):
+        sounds = words.sounds if is_inferred or is_open else None
+        clues, selected = _with_ages(RootClues(sounds, selected.ids), selected, given, choice)
+    else:
+        choice.refuse("a tree that is to be inferred, rooted or given lengths", "ages")
+    if is_inferred:
+        given = _from_words(given, words, clues, choice, follow_groups, seed, workers)
     coded: dict[frozenset[str], tuple[Lexicon, Characters]] = {}
 
     def coding(languages: Sequence[str]) -> tuple[Lexicon, Characters]:
@@ -109,11 +128,11 @@ def words_on_trees(
             return tree.with_lengths(np.ones(len(tree)))
         return with_fitted_lengths(tree, coding(tree.tip_labels)[1], workers)
 
-    ingroup = selected.only(set(selected.ids) - set(given.outgroup))
-    rooted = rooted_forest(given, ingroup, choice.rooting, choice.clade, fitted)
+    ingroup = selected.only(set(selected.ids) - set(() if choice.keep_outgroup else given.outgroup))
+    rooted = rooted_forest(given, ingroup, clues, choice.rooting, choice.clade, fitted)
     lexicon, characters = coding(rooted.selected.ids)
     notes, tree = list(rooted.selected.notes), rooted.forest.summary
-    if not (is_inferred or choice.related):
+    if not (is_inferred or choice.related or choice.keep_outgroup):
         notes += outgroup_notes(rooted.selected, characters, given.experts.family_of, tree)
     rest = given.groups, given.origins, rooted.unit, notes, is_inferred
     return WordsOnTrees(lexicon, characters, rooted.forest, *rest)
@@ -123,7 +142,8 @@ def distance_trees(
     found: Measured,
     method: str,
     given: GivenTrees,
-    rooting: str = "auto",
+    choice: TreeChoice,
+    constrain: bool = False,
     bootstrap: int = 0,
     seed: int = 0,
     workers: int | None = None,
@@ -138,18 +158,47 @@ def distance_trees(
         raise InputError("The outgroup has all the languages. Name only those outside.")
     # In the order of their IDs, so that ties do not depend on the order of the rows.
     order = np.array(sorted(kept, key=ids.__getitem__))
-    estimator = function_at(TREE_METHODS[method].estimator)(found, order)
+    paths, selected = _constraints(given, selected) if constrain else ({}, selected)
+    clues = RootClues(found.lists.sounds, ids, groups=widest_groups(paths))
+    clues, selected = _with_ages(clues, selected, given, choice)
+    estimator = function_at(TREE_METHODS[method].estimator)(found, order, paths)
+    if TREE_METHODS[method].needs_evidence and not paths:
+        estimator = FamilyJoining(estimator, clues)
     count = len(lexicon.concepts)
     draws = np.random.default_rng(seed).multinomial(count, [1 / count] * count, bootstrap)
     draws = draws[:, np.argsort(np.argsort([concept.id for concept in lexicon.concepts]))]
     trees = inferred(estimator, draws, len(ids), workers)
-    return rooted_forest(replace(given, trees=trees), selected, rooting)
+    given = replace(given, trees=trees, is_inferred=True)
+    return rooted_forest(given, selected, clues, choice.rooting)
+
+
+def _constraints(given: GivenTrees, selected: Selected) -> tuple[Paths, Selected]:
+    paths, source = expert_paths(given.experts, selected.ids, (), use_columns=True)
+    if not paths:
+        raise InputError(
+            "--constrain needs groups that tell these languages apart. Give them with --groups, "
+            "or with --classification glottolog if the languages have Glottocodes."
+        )
+    return paths, selected.noting(f"The tree keeps the groups of {source}.")
+
+
+def _with_ages(
+    clues: RootClues, selected: Selected, given: GivenTrees, choice: TreeChoice
+) -> tuple[RootClues, Selected]:
+    ages, groups = language_ages(choice.ages, given.groups)
+    if dated := selected.names(set(selected.ids).intersection(ages)):
+        selected = selected.noting(f"Ancient languages, whose ages are used: {some(dated)}.")
+    elif choice.ages is not None:
+        raise no_effect("ages", "the age of one of the languages used")
+    if groups:
+        selected = selected.noting(f"Only asr.phylogeny uses the ages of groups: {some(groups)}.")
+    return replace(clues, ages=ages), selected
 
 
 def _related(given: GivenTrees, selected: Selected, choice: TreeChoice) -> Selected:
     """One family and the outgroup, unless the user says that all are related."""
     count = len(selected.ids)
-    require_memory(_BYTES_A_PAIR * count**2, f"The distances between {count:,} languages")
+    require_memory(BYTES_A_PAIR * count**2, f"The distances between {count:,} languages")
     if choice.related:
         return selected
     ingroup = selected.only(set(selected.ids) - set(given.outgroup)).at_least(2)
@@ -158,9 +207,10 @@ def _related(given: GivenTrees, selected: Selected, choice: TreeChoice) -> Selec
     return replace(selected.only({*family.ids, *given.outgroup}), notes=family.notes)
 
 
-def _from_cognates(
+def _from_words(
     given: GivenTrees,
-    selected: Selected,
+    words: Wordlist,
+    clues: RootClues,
     choice: TreeChoice,
     follow_groups: bool,
     seed: int,
@@ -168,30 +218,27 @@ def _from_cognates(
 ) -> GivenTrees:
     if choice.rooting == "keep":
         raise no_effect("rooting keep", "a tree, given with --tree")
-    paths, source = _expert_paths(given, selected.ids, choice) if follow_groups else ([], "")
+    ids, paths, source = words.lexicon.language_ids, Paths(), ""
+    if follow_groups:
+        family = () if choice.related else set(ids) - set(given.outgroup)
+        paths, source = expert_paths(given.experts, ids, family, not choice.infer_tree)
     resamplings = (choice.max_trees or RESAMPLED_TREES) if follow_groups and not paths else 0
-    characters = cognate_characters(selected.used)
+    joining, basis = words.joining(paths, workers)
     # The Bayesian bootstrap leaves no language without data.
-    size = resamplings, len(characters.coded_characters)
-    draws = np.random.default_rng(seed).exponential(size=size)
-    note = "No tree was given, so one is inferred from the shares of cognates (MVR)"
-    note += f", keeping the groups of {source}" * bool(paths)
+    draws = joining.drawn_weights(np.random.default_rng(seed), resamplings)
+    estimator: Estimator = joining
+    if isinstance(joining, WordJoining) and not paths:
+        estimator = FamilyJoining(joining, clues)
+    trees = inferred(estimator, draws, len(ids), workers)
+    note, is_asked = f"No tree was given, so one is inferred from {basis}", choice.names_groups
+    if paths:
+        trees = [with_groups_at_root(trees[0], paths)]
+        note += f", keeping the groups of {source}"
+        note += " (--infer-tree passes them over)" * (not is_asked)
     note += f", and {resamplings} more by resampling concepts" * bool(resamplings)
-    trees = inferred(CognateJoining(characters, paths), draws, len(selected.ids), workers)
-    return replace(given, trees=trees, notes=[*given.notes, f"{note}."])
-
-
-def _expert_paths(
-    given: GivenTrees, ids: Sequence[str], choice: TreeChoice
-) -> tuple[list[Path], str]:
-    """From the first source that tells the languages apart."""
-    experts = given.experts
-    sources = {"the table given": experts.in_table, "Glottolog": experts.in_glottolog}
-    if not choice.infer_tree:
-        sources["the dataset (--infer-tree passes them over)"] = experts.in_columns
-    for source, paths in sources.items():
-        if paths and not choice.related:
-            paths = experts.within_family(paths, set(ids) - set(given.outgroup))
-        if paths and (found := informative([paths[id] for id in ids])):
-            return found, source
-    return [], ""
+    notes = [*given.notes, f"{note}."]
+    is_settled = choice.classification or is_asked or choice.infer_tree or given.experts.glottolog
+    notes += [_OFFER] * (
+        follow_groups and not is_settled and have_glottocodes(words.lexicon.languages)
+    )
+    return replace(given, trees=trees, notes=notes, is_inferred=True)

@@ -12,7 +12,6 @@ from scipy import optimize
 
 from cldfasr.characters.matrix import Characters
 from cldfasr.likelihood.models import SHAPE_BOUNDS, BinaryModel
-from cldfasr.phylogeny.rooting import with_root_centred
 from cldfasr.trees.forest import placed
 from cldfasr.trees.tree import Tree
 
@@ -24,8 +23,7 @@ _USUAL_AMOUNT = 0.1  # The logs of the mean, and of the shape, have a normal pri
 def with_fitted_lengths(tree: Tree, characters: Characters, workers: int | None = None) -> Tree:
     """Lengths in expected changes per class.
 
-    The model is reversible, so it sees only the sum of the two branches at the root. The root is
-    put where the distances to the tips vary least.
+    The model is reversible, so it sees only the sum of the two branches at the root.
     """
     model, on_tree = BinaryModel.of(characters), placed(tree, characters.languages)
     size, branches = len(characters.coded_characters), len(tree) - 1
@@ -49,4 +47,4 @@ def with_fitted_lengths(tree: Tree, characters: Characters, workers: int | None 
     options = {"ftol": 1e-8, "maxiter": 300}
     best = optimize.minimize(loss, start, jac=True, bounds=bounds, options=options)
     changes = best.x[:-1] ** 2 * 2 * model.ones * (1 - model.ones)
-    return with_root_centred(tree.with_lengths(np.append(changes, 0.0)))
+    return tree.with_lengths(np.append(changes, 0.0))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class TreeMethod(NamedTuple):
-    estimator: str  # from Measured distances and the rows to join
+    estimator: str  # from Measured distances, the rows to join and the groups to keep
     prose: str  # for the methods paragraph
     needs_pmi: bool = False
     needs_evidence: bool = False  # of each concept, which stored distances lack
@@ -14,6 +14,14 @@ TREE_METHODS = {
     "auto": TreeMethod(
         "phylogeny.from_distances:averaged",
         "its method auto, which averages trees that minimum variance reduction (Gascuel 2000) "
+        "makes from logarithmic distances under varied weights of the concepts, and mixes in the "
+        "shares of cognates where there are judgments",
+        needs_pmi=True,
+        needs_evidence=True,
+    ),
+    "forms": TreeMethod(
+        "phylogeny.from_distances:from_forms",
+        "its method forms, which averages trees that minimum variance reduction (Gascuel 2000) "
         "makes from logarithmic distances under varied weights of the concepts",
         needs_pmi=True,
         needs_evidence=True,

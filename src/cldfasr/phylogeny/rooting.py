@@ -31,11 +31,15 @@ def rooted_on_branch(tree: Tree, node: int, height: float) -> Tree:
     return turned.pruned(tree.tip_labels)
 
 
-def rooted_on_outgroup(tree: Tree, outgroup: Collection[str]) -> Tree:
-    """Root on the branch that best parts the outgroup from the rest, at its least variance."""
+def rooted_on_outgroup(tree: Tree, outgroup: Collection[str], among: Collection[str] = ()) -> Tree:
+    """Root on the branch that best parts the outgroup from the rest, at its least variance.
+
+    If the rest is only `among` some tips, the others may be on either side.
+    """
     wanted = set(outgroup)
     is_outgroup = tree.is_tip & np.array([label in wanted for label in tree.labels])
-    outside, tips = tree.subtree_sums(is_outgroup), tree.subtree_sums(tree.is_tip)
+    counts = tree.is_tip & np.array([not among or label in among for label in tree.labels])
+    outside, tips = tree.subtree_sums(is_outgroup), tree.subtree_sums(counts)
     misplaced = (outside[-1] - outside) + (tips - outside)
     node = int(np.argmin(np.minimum(misplaced, tips[-1] - misplaced)[:-1]))
     if tree.parent[node] == tree.root and tree.child_count[-1] == 2 and tree.rooted is not False:
@@ -63,17 +67,38 @@ def rooted_by_variance(tree: Tree) -> Tree:
     return rooted_on_branch(tree, node, height[node])
 
 
-def with_root_centred(tree: Tree) -> Tree:
-    """Slide a root with two children along their joint branch, to the least variance."""
+def unrooted(tree: Tree) -> Tree:
+    """With the two branches at its root as one."""
+    pair = tree.children[-1]
+    if len(pair) != 2 or len(tree) == 3:
+        return tree
+    other, top = sorted(pair, key=lambda child: tree.child_count[child] > 0)
+    parent, length = tree.parent[:-1].copy(), tree.length[:-1].copy()
+    parent[[other, top]], length[[other, top]] = (top, -1), (length[pair].sum(), 0)
+    labels = [label * (node != top) for node, label in enumerate(tree.labels[:-1])]
+    return Tree.from_parents(parent, length, labels, False, tree.name)
+
+
+def with_root_centred(tree: Tree, ages: np.ndarray | None = None) -> Tree:
+    """Slide a root with two children along their joint branch, to the least variance.
+
+    With the nodes' `ages`, it is the variance that is left when ancient languages may be nearer.
+    """
     if tree.child_count[-1] != 2:
         return tree
-    height, variance = _least_variances(tree)
-    pair = np.array(tree.children[-1])
-    near, far = pair[np.argsort(variance[pair], kind="stable")]
-    length = tree.length.copy()
-    length[far] += length[near] - height[near]
-    length[near] = height[near]
+    pair, length = tree.children[-1], tree.length.copy()
+    depth, side = tree.depths()[tree.tips], np.where(tree.tips <= pair[0], -1.0, 1.0)
+    terms = [side, np.ones(len(side))]
+    shift = _least_squares(terms, depth)[0]
+    if ages is not None and ages.any():
+        dated, _, rate = _least_squares([*terms, -ages[tree.tips] / ages.max()], depth)
+        shift = dated if rate > 0 else shift
+    length[pair] += np.clip(shift, -length[pair[0]], length[pair[1]]) * np.array([1, -1])
     return with_root_apart(tree.with_lengths(length))
+
+
+def _least_squares(terms: list[np.ndarray], values: np.ndarray) -> np.ndarray:
+    return np.linalg.lstsq(np.column_stack(terms), values)[0]
 
 
 def with_root_apart(tree: Tree) -> Tree:
@@ -85,18 +110,15 @@ def with_root_apart(tree: Tree) -> Tree:
     return tree.with_lengths(length)
 
 
-def root_weights(tree: Tree) -> np.ndarray:
-    """For each node, how likely it is to be the root; 0 for tips.
-
-    Rates of lexical change differ so much that the least variance alone is a poor guide. A root
-    should also be central, so the weight is `1 / (variance * mean square²)` of its distances.
-    """
-    _, total, squares = _distance_sums(tree.with_lengths(tree.length / tree.depths().max()))
-    mean, mean_square = total / len(tree.tips), squares / len(tree.tips)
-    weights = ~tree.is_tip / (
-        np.maximum(mean_square - mean**2, 1e-3 * mean_square) * mean_square**2
-    )
-    return weights / weights.sum()
+def depth_moments(
+    tree: Tree, shares: np.ndarray, added: np.ndarray | float = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shares by branches: the mean distance of the tips from a root that far up the branch, and
+    the mean square. A tip is further away by what is `added` to it."""
+    longer, count = tree.with_lengths(tree.length + added), len(tree.tips)
+    height = ((longer.length - tree.length) + shares[:, None] * tree.length)[:, :-1]
+    all_tips, squares, balance, slope = _sums_on_branches(longer)
+    return (all_tips - balance * height) / count, (squares + slope * height) / count + height**2
 
 
 def _distance_sums(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -112,12 +134,18 @@ def _distance_sums(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return below, total, down_from_root((depth[tree.tips] ** 2).sum(), steps)
 
 
+def _sums_on_branches(tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """At height x on a branch, the distances to the n tips add up to `all_tips - balance * x`, and
+    their squares to `squares + slope * x + n * x²`."""
+    below, all_tips, squares = (sums[:-1] for sums in _distance_sums(tree))
+    balance = len(tree.tips) - 2 * tree.subtree_sums(tree.is_tip)[:-1]
+    return all_tips, squares, balance, 2 * (2 * below - all_tips)
+
+
 def _least_variances(tree: Tree) -> tuple[np.ndarray, np.ndarray]:
     """For each branch: the best place for a root, as height above its node, and the variance."""
     length, total = tree.length[:-1], len(tree.tips)
-    below, all_tips, squares = (sums[:-1] for sums in _distance_sums(tree))
-    balance, slope = total - 2 * tree.subtree_sums(tree.is_tip)[:-1], 2 * (2 * below - all_tips)
-    # At height x: sum = all_tips - balance * x, squares = squares + slope * x + total * x².
+    all_tips, squares, balance, slope = _sums_on_branches(tree)
     curvature = total - balance**2 / total
     gradient = slope + 2 * all_tips * balance / total
     best = np.divide(-gradient, 2 * curvature, out=np.zeros(len(length)), where=curvature > 0)

@@ -12,9 +12,12 @@ from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.tree import Tree
 
 
-def antiquity(tree: Tree) -> np.ndarray:
-    """For each ancestor, its mean distance from its descendants, as a share of the root's."""
-    depth = tree.depths()
+def antiquity(tree: Tree, missed: np.ndarray | float = 0) -> np.ndarray:
+    """For each ancestor, its mean distance from its descendants, as a share of the root's.
+
+    An ancient language counts as if it had lived on, by the change that it `missed`.
+    """
+    depth = tree.depths() + missed
     height = tree.subtree_sums(depth * tree.is_tip) / tree.subtree_sums(tree.is_tip) - depth
     return (height[tree.inner] / height[-1]).clip(0, 1)
 

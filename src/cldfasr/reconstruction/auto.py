@@ -7,7 +7,6 @@ import numpy as np
 from cldfasr.characters.matrix import Cells
 from cldfasr.likelihood.models import BinaryModel
 from cldfasr.phylogeny.inference import WordsOnTrees
-from cldfasr.phylogeny.rooting import root_weights
 from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
     Signs,
@@ -53,15 +52,14 @@ class Auto:
         self.loans = Loans(lexicon, characters, forest.summary)
         self.companions = companions(lexicon, characters)
         self.diversity = form_diversity(lexicon, characters)
-        self.antiquity = antiquity(forest.summary)[:, None]
+        self.antiquity = antiquity(forest.summary, forest.missed)[:, None]
         self.families = word_families(lexicon, characters)
         if families := [family for found in self.families.values() for family in found]:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        roots = []
+        roots = forest.root_weights
         if forest.root_is_estimated:
-            roots = [root_weights(tree) for tree in forest.sample]
             self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
         self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
 

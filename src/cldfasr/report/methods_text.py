@@ -88,7 +88,7 @@ def _tree(view: TreeView, used: str) -> list[str]:
     measuring, options = view.matrix.measuring, view.run.options
     measure = MEASURES[measuring.measure]
     scores = (", trained anew" if measuring.own_scores else ", as published") * measure.has_scores
-    rule = ROOTING_RULES[options.get("rooting", "variance")][1]
+    rule = ROOTING_RULES[options.get("rooting", "auto")][1]
     sentences = [
         f"We inferred a tree of {used}. Distances were measured by {measure.prose}{scores}.",
         f"The tree was built by {TREE_METHODS[view.method].prose}, and rooted "

@@ -20,7 +20,7 @@ from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.model import Language, Lexicon
 
-_OF_THE_TREE = ("Is_Reconstructed", "Parent_ID", "Support")
+_OF_THE_TREE = ("Is_Reconstructed", "Parent_ID", "Support", "Root_Probability")
 _ORIGINAL_ID = "Original_ID"
 _WRITTEN_ANEW = {"@context", "dc:conformsTo", "dc:title", "dc:source", "dialect", "tables"}
 _WRITTEN_ANEW |= {"prov:wasDerivedFrom", "prov:wasGeneratedBy"}

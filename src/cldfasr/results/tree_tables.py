@@ -14,6 +14,8 @@ from cldfasr.trees.files import split_trees
 from cldfasr.trees.newick import format_newick, label_safe
 from cldfasr.trees.tree import Tree
 
+_ROOT_PROBABILITY = "Root_Probability"
+
 
 def node_ids(tree: Tree, nodes: Sequence[Node]) -> np.ndarray:
     """The ID under which each node is written."""
@@ -42,6 +44,10 @@ def write_tree(
         Column("Parent_ID", parents, references="languages.csv"),
         decimal_column("Support", support, "Share of trees with the clade", SUPPORT_PLACES),
     ]
+    if nodes[-1].root_probability is not None:
+        chances = [nodes[node].root_probability for node in order]
+        about = "That the root lies on the branch above; for the root, that it lies where it is"
+        columns.append(decimal_column(_ROOT_PROBABILITY, chances, about, SUPPORT_PLACES))
     writer.table("languages.csv", columns, "LanguageTable")
     id_of = dict(zip(tree.tip_labels, ids[tree.tips], strict=True))
     others = [format_newick(x, [id_of.get(label, "") for label in x.labels]) for x in sample]
@@ -54,16 +60,13 @@ def read_tree(stored: Stored) -> tuple[Tree, list[Node], dict[str, int]]:
     ids, names, codes = table.required("ID"), table.optional("Name"), table.optional("Glottocode")
     if sorted(written.labels) != sorted(ids) or set(written.tip_labels) != set(stored.languages):
         raise stored.changed("tree.nwk", "its labels are not the IDs in languages.csv")
-    row_of, support, tree = table.index(ids), table.optional("Support"), _as_read(stored, written)
+    row_of, tree = table.index(ids), _as_read(stored, written)
+    support, chances = (_shares(stored, column) for column in ("Support", _ROOT_PROBABILITY))
     nodes = []
     for node, label in enumerate(written.labels):
         row, parent = row_of[label], written.labels[written.parent[node]]
-        try:
-            share = float(support[row]) if support[row] else None
-        except ValueError:
-            raise stored.changed("languages.csv", "not every Support is a number") from None
-        parent_id = None if node == tree.root else parent
-        nodes.append(Node(tree.labels[node] or label, names[row], codes[row], parent_id, share))
+        about = names[row], codes[row], None if node == tree.root else parent
+        nodes.append(Node(tree.labels[node] or label, *about, support[row], chances[row]))
     return tree, nodes, {label: node for node, label in enumerate(written.labels)}
 
 
@@ -79,6 +82,13 @@ def read_unit(stored: Stored) -> str:
 
 def content_of_tree(tree: Tree, nodes: Sequence[Node], sample: Sequence[Tree] = ()) -> tuple:
     return format_newick(tree, [node.id for node in nodes]), nodes, list(map(format_newick, sample))
+
+
+def _shares(stored: Stored, column: str) -> list[float | None]:
+    try:
+        return [float(cell) if cell else None for cell in stored.language_table.optional(column)]
+    except ValueError:
+        raise stored.changed("languages.csv", f"not every {column} is a number") from None
 
 
 def _trees(stored: Stored, file: str) -> list[Tree]:

@@ -12,7 +12,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from cldfasr.trees.tree import Tree
 SUPPORT_PLACES = 6
 _DESCRIPTION = "Ancestor of "
 _MOST_LISTED = 3
+_MOST_RIVALS, _LEAST_RIVAL = 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Node:
     glottocode: str
     parent: str | None
     support: float | None  # the share of the sampled trees with this clade
+    # Where the root is estimated, the probability that it lies on the branch above. The root has
+    # that of its own place.
+    root_probability: float | None = None
 
     @property
     def is_named(self) -> bool:
@@ -48,7 +52,12 @@ class Node:
         return without_proto(self.name.removeprefix(_DESCRIPTION)) if is_ancestor else self.name
 
 
-def described_nodes(tree: Tree, groups: Groups, support: np.ndarray | None = None) -> list[Node]:
+def described_nodes(
+    tree: Tree,
+    groups: Groups,
+    support: np.ndarray | None = None,
+    root_chances: np.ndarray | None = None,
+) -> list[Node]:
     """An ancestor's ID depends on its members alone. It is named after the group that they form,
     or else described by the largest groups and languages that descend from it."""
     language_of = {language.id: language for language in groups.languages}
@@ -79,7 +88,10 @@ def described_nodes(tree: Tree, groups: Groups, support: np.ndarray | None = Non
             nodes.append(Node(ids[node], name, "", parent, share))
             every = sorted((part for own in below for part in own), key=lambda part: -part[0])
             parts.append(every[: _MOST_LISTED + 1])
-    return nodes
+    if root_chances is None:
+        return nodes
+    chances = root_chances.round(SUPPORT_PLACES).tolist()
+    return [replace(x, root_probability=p) for x, p in zip(nodes, chances, strict=True)]
 
 
 def find_node(names: Names, tree: Tree, nodes: Sequence[Node], groups: Groups) -> int:
@@ -109,8 +121,25 @@ def first_split(tree: Tree, nodes: Sequence[Node]) -> str:
     """The root's daughters, each by name or description."""
     sizes = tree.subtree_sums(tree.is_tip)
     daughters = sorted(tree.children[tree.root], key=lambda child: -sizes[child])
-    sides = [nodes[v].short_name + (f" ({sizes[v]:,})" if sizes[v] > 1 else "") for v in daughters]
+    sides = [_with_size(nodes[v], sizes[v]) for v in daughters]
     return " | ".join(sides[:20]) + (f" | and {len(sides) - 20:,} more" if len(sides) > 20 else "")
+
+
+def likely_roots(tree: Tree, nodes: Sequence[Node]) -> list[tuple[str, float]]:
+    """The split at the root and then its rivals, with their probabilities. None if it was given."""
+    if nodes[-1].root_probability is None:
+        return []
+    sizes, chances = tree.subtree_sums(tree.is_tip), [x.root_probability or 0 for x in nodes]
+    rivals = sorted(range(tree.root), key=lambda node: -chances[node])[:_MOST_RIVALS]
+    return [(first_split(tree, nodes), chances[-1])] + [
+        (f"{_with_size(nodes[v], sizes[v])} | the other {sizes[-1] - sizes[v]:,}", chances[v])
+        for v in rivals
+        if chances[v] >= _LEAST_RIVAL
+    ]
+
+
+def _with_size(node: Node, size: int) -> str:
+    return node.short_name + (f" ({size:,})" if size > 1 else "")
 
 
 def _groups_at(tree: Tree, known: Sequence[Group]) -> dict[int, Group]:

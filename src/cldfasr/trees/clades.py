@@ -25,6 +25,12 @@ def clade_keys(tree: Tree, key_of_tip: Mapping[str, int] | None = None) -> np.nd
     return tree.subtree_sums(keys)
 
 
+def split_keys(tree: Tree, key_of_tip: Mapping[str, int] | None = None) -> np.ndarray:
+    """For the branch above each node, a number that is the same wherever the root is."""
+    keys = clade_keys(tree, key_of_tip)
+    return np.minimum(keys, keys[-1] - keys)
+
+
 def clade_support(summary: Tree, sample: Sequence[Tree]) -> np.ndarray:
     """For each node of the summary tree, the share of the sample that has its clade."""
     key_of_tip = tip_keys(summary.tip_labels)
@@ -34,12 +40,7 @@ def clade_support(summary: Tree, sample: Sequence[Tree]) -> np.ndarray:
 def split_support(summary: Tree, sample: Sequence[Tree]) -> np.ndarray:
     """For each node, the share of the sample that has the branch above it, wherever the root is."""
     key_of_tip = tip_keys(summary.tip_labels)
-
-    def split_keys(tree: Tree) -> np.ndarray:
-        keys = clade_keys(tree, key_of_tip)
-        return np.minimum(keys, keys[-1] - keys)
-
-    return _shares(split_keys(summary), [split_keys(tree) for tree in sample])
+    return _shares(split_keys(summary, key_of_tip), [split_keys(t, key_of_tip) for t in sample])
 
 
 def _shares(keys: np.ndarray, sample: Sequence[np.ndarray]) -> np.ndarray:

@@ -16,6 +16,7 @@ from cldfasr.lexicon.selection import Finder
 from cldfasr.trees.expert import column_paths
 from cldfasr.trees.families import Family, family_scores, tree_of_paths
 from cldfasr.trees.glottolog import Classification, is_classification
+from cldfasr.trees.glottolog_release import KEYWORD
 from cldfasr.trees.matching import TipMap, glottocode_in
 from cldfasr.trees.quartets import quartet_distance
 from cldfasr.trees.relabel import relabel
@@ -122,7 +123,8 @@ def expected_tree(
         names = [columns.get(column_key(name), "") for name in classification.split(",")]
         if all(names):
             return tree_of_paths(column_paths(languages, names))
-        if not (set(classification) & set("(/.") or Path(classification).exists()):
+        is_named = classification == KEYWORD or Path(classification).exists()
+        if not (set(classification) & set("(/.") or is_named):
             have = f"The columns are: {some(columns.values(), 20)}." if columns else ""
             raise InputError(
                 f"{classification!r} is neither a file nor a column of the languages. "

@@ -45,10 +45,31 @@ class Forest:
     summary: Tree
     sample: Sequence[Tree]  # what the methods run on: the summary alone, if there is no sample
     languages: Sequence[str]
-    root_is_estimated: bool = False
+    # Where the root is estimated: by node, the probability that it lies on the branch above. The
+    # root has that of the branch on which it was put.
+    root_chances: np.ndarray | None = None
+    sample_root_chances: Sequence[np.ndarray] = ()
+    missed: np.ndarray | float = 0  # by node: the change that an ancient language did not live to
 
     def of_summary(self) -> "Forest":
-        return replace(self, sample=[self.summary])
+        chances = [] if self.root_chances is None else [self.root_chances]
+        return replace(self, sample=[self.summary], sample_root_chances=chances)
+
+    @property
+    def root_is_estimated(self) -> bool:
+        return self.root_chances is not None
+
+    @property
+    def root_weights(self) -> list[np.ndarray]:
+        """For each tree's nodes, where the root is estimated: how far each stands for the root.
+
+        A branch gives half of its chance to each end, or all to the inner one.
+        """
+        found = []
+        for tree, chances in zip(self.sample, self.sample_root_chances, strict=False):
+            own = np.append(np.where(tree.is_tip, 0, chances / 2)[:-1], chances[-1])
+            found.append(own + np.bincount(tree.parent[:-1], (chances - own)[:-1], len(tree)))
+        return found
 
     @property
     def is_sample(self) -> bool:

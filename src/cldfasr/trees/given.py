@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from cldfasr._util.choices import ROOTINGS
 from cldfasr._util.errors import InputError, check_at_least, check_choice, no_effect, some
@@ -9,11 +10,16 @@ from cldfasr.io.origin import Origin
 from cldfasr.lexicon.selection import Names, Selected, loose
 from cldfasr.trees.expert import Experts, GroupTable
 from cldfasr.trees.glottolog import Classification, is_classification
+from cldfasr.trees.glottolog_at_hand import glottolog_at_hand
 from cldfasr.trees.groups import Groups, labelled_groups
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.relabel import relabel
 from cldfasr.trees.source import TreeSource, TreeSpec, read_trees
 from cldfasr.trees.tree import Tree
+
+NO_CLASSIFICATION = "none"  # It passes over a Glottolog that is at hand.
+# A CSV file, or the least and greatest age by group.
+Ages = str | Path | Mapping[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class TreeChoice:
     outgroup: Names = None
     rooting: str = "auto"
     related: bool = False
+    keep_outgroup: bool = False
+    ages: Ages | None = None
 
     def __post_init__(self) -> None:
         check_choice("rooting", self.rooting, ROOTINGS)
@@ -42,10 +50,16 @@ class TreeChoice:
             raise InputError("A tree is both given and to be inferred. Leave out one of the two.")
         if self.outgroup and self.rooting != "auto":
             raise InputError("Give either --outgroup or --rooting.")
+        if not self.outgroup:
+            self.refuse("an outgroup, given with --outgroup", "keep_outgroup")
 
     @property
     def names_trees(self) -> bool:
         return self.tree is not None or self.sample is not None
+
+    @property
+    def names_groups(self) -> bool:
+        return bool(self.groups) or self.classification not in (None, NO_CLASSIFICATION)
 
     def tips(self) -> list[str]:
         """The labels of the tree given, if any."""
@@ -72,15 +86,19 @@ class GivenTrees:
     origins: list[Origin] = field(default_factory=list)
     unit: str = ""
     notes: list[str] = field(default_factory=list)
+    is_inferred: bool = False
 
 
 def read_given(choice: TreeChoice, selected: Selected) -> GivenTrees:
     sources = [read_trees(spec) for spec in (choice.tree, choice.sample) if spec is not None]
     is_glottolog = len(sources) == 1 and is_classification(sources[0])
-    glottolog = read_trees(choice.classification) if choice.classification else None
-    origins = [source.origin for source in [*sources, glottolog] if source]
-    glottolog = sources[0] if is_glottolog else glottolog
-    classification = Classification.of(glottolog) if glottolog else None
+    origins, classification = [source.origin for source in sources], None
+    if choice.classification and choice.classification != NO_CLASSIFICATION:
+        classification = Classification.of(read_trees(choice.classification))
+    elif not (choice.classification or choice.infer_tree or is_glottolog):
+        classification = glottolog_at_hand(selected.lexicon.languages)
+    origins += [classification.origin] if classification else []
+    classification = Classification.of(sources[0]) if is_glottolog else classification
     experts = Experts.of(selected.lexicon.languages, classification, choice.groups)
     groups = Groups(selected.lexicon.languages, experts.groups, selected.lexicon.origin.location)
     if sources and not is_glottolog:

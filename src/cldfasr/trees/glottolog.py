@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cldfasr._util.errors import InputError
+from cldfasr.io.origin import Origin
 from cldfasr.io.text import read_typed
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.model import Language
@@ -32,7 +33,7 @@ def is_classification(source: TreeSource) -> bool:
 
 @dataclass(frozen=True)
 class Classification:
-    location: str
+    origin: Origin
     families: list[Tree]
     languoids: Mapping[str, Language]  # the rows of Glottolog's languages.csv, if at hand
 
@@ -48,7 +49,17 @@ class Classification:
         taxa, beside = source.taxa, Path(location).with_name("languages.csv")
         if not taxa and source.origin.files and beside.exists():
             taxa = read_languages(read_typed(beside, [["ID"]], "ID"))
-        return cls(location, [text.parse() for text in source.trees], {t.id: t for t in taxa})
+        families = [text.parse() for text in source.trees]
+        return cls(source.origin, families, {taxon.id: taxon for taxon in taxa})
+
+    @property
+    def location(self) -> str:
+        return self.origin.location
+
+    @property
+    def title(self) -> str:
+        """With its version, where that is known."""
+        return self.origin.name if self.origin.name.startswith("Glottolog") else "Glottolog"
 
     @cached_property
     def _places(self) -> dict[str, tuple[int, int]]:

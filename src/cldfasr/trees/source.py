@@ -19,6 +19,7 @@ from cldfasr.io.origin import Origin
 from cldfasr.io.tables import Table
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.model import Language
+from cldfasr.trees import glottolog_release as release
 from cldfasr.trees.files import TreeText, split_trees
 
 # The last member stands for the tree objects of LingPy and of the newick package.
@@ -70,6 +71,9 @@ def spread(items: Sequence, count: int) -> list:
 def read_trees(spec: TreeSpec) -> TreeSource:
     if isinstance(spec, pycldf.Dataset):
         return _from_dataset(spec, str(spec.directory))
+    if isinstance(spec, str) and spec == release.KEYWORD:
+        origin = release.fetched()
+        return _from_content(fetch(origin.location), origin)
     if not isinstance(spec, str | Path):
         spec = getattr(spec, "newick", None) or str(spec)
     if isinstance(spec, str) and re.match(r"\s*(\[&[RUru]\]\s*)?\([^,]*,", spec):

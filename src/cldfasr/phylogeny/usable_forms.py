@@ -1,0 +1,69 @@
+"""Whether a wordlist's forms can help with its tree, and what they then tell."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cldfasr._util.errors import InputError
+from cldfasr._util.limits import require_memory
+from cldfasr.alignment.pmi import published
+from cldfasr.characters.cognates import cognate_characters
+from cldfasr.characters.matrix import Characters
+from cldfasr.distances.derc import ConceptEvidence, derc
+from cldfasr.distances.pairs import Pairs
+from cldfasr.lexicon.model import Lexicon
+from cldfasr.phylogeny.from_cognates import CognateJoining
+from cldfasr.phylogeny.from_words import MOST_AVERAGED, WordJoining
+from cldfasr.sounds.lists import SoundLists, system_of, transcribe
+from cldfasr.trees.expert import Paths
+
+LEAST_WORDS = 10  # in a list. With fewer, the ranks of their scores say little.
+MOST_WORD_PAIRS = 10**11  # about a minute's work
+
+
+@dataclass(frozen=True, eq=False)
+class Wordlist:
+    """Of which the forms may be missing, mere codes, or in a script that cannot be read."""
+
+    whole: Lexicon
+    transcription: str = "auto"
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Without empty concepts, since the number of concepts enters the scores."""
+        used = np.unique(self.whole.forms.concept)
+        return self.whole.with_concepts([self.whole.concepts[at].id for at in used])
+
+    @cached_property
+    def characters(self) -> Characters:
+        return cognate_characters(self.lexicon)
+
+    @cached_property
+    def sounds(self) -> SoundLists | None:
+        lexicon = self.lexicon
+        try:
+            lists = transcribe(lexicon, system_of(lexicon, self.transcription)).lists(lexicon)
+        except InputError:
+            return None
+        # Forms that are the same throughout each set are the sets' names, or say no more.
+        distinct = len(np.unique(lists.concept * len(lists.words) + lists.word))
+        return lists if distinct > self.characters.class_count else None
+
+    def joining(
+        self, paths: Paths, workers: int | None
+    ) -> tuple[WordJoining | CognateJoining, str]:
+        """The best estimator that the data allow, and what it works from."""
+        ids, sounds = self.lexicon.language_ids, self.sounds
+        rows = np.flatnonzero([] if sounds is None else sounds.attested.sum(axis=1) >= LEAST_WORDS)
+        if sounds is None or 2 * len(rows) <= len(ids):
+            return CognateJoining(self.characters, paths), "the cognates, for lack of usable forms"
+        if len(ids) > MOST_AVERAGED or len(sounds.word) ** 2 // 2 > MOST_WORD_PAIRS:
+            return CognateJoining(self.characters, paths), "the cognates, as the forms are too many"
+        require_memory(len(rows) ** 2 * sounds.shape[1] // 2, f"A tree of {len(ids):,} languages")
+        sounds = sounds.take(rows)
+        evidence = ConceptEvidence.empty(Pairs(sounds, sounds))
+        derc(evidence.pairs, published().scoring(), workers, "Comparing forms", evidence)
+        concepts, known = [x.id for x in self.lexicon.concepts], [ids[at] for at in rows]
+        joining = WordJoining(sorted(ids), concepts, evidence, known, self.characters, paths)
+        return joining, "the forms and the cognates"
