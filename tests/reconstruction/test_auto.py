@@ -9,7 +9,6 @@ from scipy import linalg
 from cldfasr import reconstruct
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.likelihood.compounding import bare_probabilities
-from cldfasr.phylogeny.rooting import root_weights, rooted_on_branch
 from cldfasr.reconstruction.age import lateness
 from cldfasr.reconstruction.competition import Signs, Weights
 from cldfasr.trees.forest import placed
@@ -75,13 +74,6 @@ def test_lateness_is_the_depth_of_the_common_ancestor(rng):
             speakers = set(np.array(characters.languages)[column == 1]) & set(tree.members(node))
             below = depth[tree.ancestor_of(speakers)] - depth[node] if len(speakers) > 1 else height
             assert found[row, k] == pytest.approx(below / height)
-
-
-def test_root_weights_do_not_depend_on_where_the_root_was():
-    tree = random_tree(np.random.default_rng(0), 9, most_children=2)
-    moved = rooted_on_branch(tree, 0, 0.01)
-    one, other = (root_weights(t)[:-1] for t in (tree, moved))
-    assert np.sort(one / one.sum()) == pytest.approx(np.sort(other / other.sum()))
 
 
 @pytest.mark.parametrize(

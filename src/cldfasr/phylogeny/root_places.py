@@ -43,11 +43,11 @@ class Signs(NamedTuple):
     """Each speaks for a root where it is high. The defaults are their weights, in log odds, as
     `benchmarks/roots.py constants` learns them."""
 
-    length: float = 1.2
-    balance: float = 1.4
-    clock: float = 4.3
-    evenness: float = 0.8
-    consonants: float = 2.1
+    length: float = 1.1
+    balance: float = 1.1
+    clock: float = 2.6
+    evenness: float = 0.85
+    consonants: float = 1.3
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ from cldfasr.reconstruction.compounds import Compounding, credited, word_familie
 from cldfasr.reconstruction.derivations import companions
 from cldfasr.reconstruction.loans import Loans
 from cldfasr.reconstruction.ml import FITTING_TREES
+from cldfasr.reconstruction.root_average import root_weights
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.reconstruction.unanimity import unanimous
 from cldfasr.trees.forest import PlacedTree
@@ -58,9 +59,7 @@ class Auto:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        roots = forest.root_weights
-        if forest.root_is_estimated:
-            self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
+        roots = root_weights(forest)
         self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
 
     def probabilities(self, concept: int) -> np.ndarray:
@@ -106,11 +105,7 @@ class Auto:
             bases = [family.base for family in families]
             late[:, bases] = np.minimum(late[:, bases], late[:, of_families])
         diversity = np.tile(self.diversity[first:after], (len(late), 1))
-        signs = Signs(present, diversity, late[:, :count], self.antiquity)
-        if self.forest.root_is_estimated:  # Then so is what is early and what is late.
-            signs.diversity[-1] = 0
-            signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
-        return signs
+        return Signs(present, diversity, late[:, :count], self.antiquity)
 
 
 def _mean_over(

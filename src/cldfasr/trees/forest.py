@@ -56,22 +56,6 @@ class Forest:
         return replace(self, sample=[self.summary], sample_root_chances=chances)
 
     @property
-    def root_is_estimated(self) -> bool:
-        return self.root_chances is not None
-
-    @property
-    def root_weights(self) -> list[np.ndarray]:
-        """For each tree's nodes, where the root is estimated: how far each stands for the root.
-
-        A branch gives half of its chance to each end, or all to the inner one.
-        """
-        found = []
-        for tree, chances in zip(self.sample, self.sample_root_chances, strict=False):
-            own = np.append(np.where(tree.is_tip, 0, chances / 2)[:-1], chances[-1])
-            found.append(own + np.bincount(tree.parent[:-1], (chances - own)[:-1], len(tree)))
-        return found
-
-    @property
     def is_sample(self) -> bool:
         return self.sample[0] is not self.summary or len(self.sample) > 1
 
