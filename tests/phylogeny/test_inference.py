@@ -39,7 +39,8 @@ def test_unrooted_trees_are_rooted_and_rooted_ones_kept():
     unrooted = "(A:1,B:1,(E:9,(C:1,D:1):1):1);"
     tree, notes = shaped(unrooted)
     assert tree == "(((A,B),(C,D)),E);"
-    assert "vary least" in notes
+    assert "most probable" in notes
+    assert "vary least" in shaped(unrooted, rooting="variance")[1]
     assert shaped(unrooted, rooting="midpoint")[0] == tree
     for kept in (
         shaped("[&R]" + unrooted),

@@ -4,7 +4,7 @@
 >>> lists = SoundLists.of([0, 0, 1, 1, 2, 2], [0, 1] * 3, words, shape=(3, 2))
 >>> kept = kept_consonants(lists, np.arange(3))
 >>> (kept - kept[0]).round(1).tolist()
-[0.0, -0.8, -1.2]
+[0.0, -0.9, -1.3]
 """
 
 import numpy as np

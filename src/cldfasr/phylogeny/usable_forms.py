@@ -1,6 +1,6 @@
 """Whether a wordlist's forms can help with its tree, and what they then tell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
 from cldfasr.distances.derc import ConceptEvidence, derc
 from cldfasr.distances.pairs import Pairs
-from cldfasr.lexicon.model import Lexicon
+from cldfasr.lexicon.model import Entry, Lexicon
 from cldfasr.phylogeny.from_cognates import CognateJoining
 from cldfasr.phylogeny.from_words import MOST_AVERAGED, WordJoining
 from cldfasr.sounds.lists import SoundLists, system_of, transcribe
@@ -31,9 +31,16 @@ class Wordlist:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        """Without empty concepts, since the number of concepts enters the scores."""
-        used = np.unique(self.whole.forms.concept)
-        return self.whole.with_concepts([self.whole.concepts[at].id for at in used])
+        """Without the concepts that only one language has, since their number enters the scores;
+        and sorted by ID, since rounding can decide between equally good trees."""
+        forms, count = self.whole.forms, len(self.whole.languages)
+        speakers = np.bincount(np.unique(forms.concept * count + forms.language) // count)
+        used = np.flatnonzero(speakers >= min(2, speakers.max()))
+        lexicon = self.whole.with_concepts([self.whole.concepts[at].id for at in used])
+        languages, language = _by_id(lexicon.languages, lexicon.forms.language)
+        concepts, concept = _by_id(lexicon.concepts, lexicon.forms.concept)
+        forms = replace(lexicon.forms, language=language, concept=concept)
+        return replace(lexicon, languages=languages, concepts=concepts, forms=forms)
 
     @cached_property
     def characters(self) -> Characters:
@@ -65,5 +72,10 @@ class Wordlist:
         evidence = ConceptEvidence.empty(Pairs(sounds, sounds))
         derc(evidence.pairs, published().scoring(), workers, "Comparing forms", evidence)
         concepts, known = [x.id for x in self.lexicon.concepts], [ids[at] for at in rows]
-        joining = WordJoining(sorted(ids), concepts, evidence, known, self.characters, paths)
+        joining = WordJoining(ids, concepts, evidence, known, self.characters, paths)
         return joining, "the forms and the cognates"
+
+
+def _by_id(entries: list[Entry], references: np.ndarray) -> tuple[list[Entry], np.ndarray]:
+    order = np.argsort([entry.id for entry in entries])
+    return [entries[at] for at in order], np.argsort(order)[references]

@@ -123,8 +123,8 @@ def expected_tree(
         names = [columns.get(column_key(name), "") for name in classification.split(",")]
         if all(names):
             return tree_of_paths(column_paths(languages, names))
-        is_named = classification == KEYWORD or Path(classification).exists()
-        if not (set(classification) & set("(/.") or is_named):
+        is_source = set(classification) & set("(/.") or classification == KEYWORD
+        if not (is_source or Path(classification).exists()):
             have = f"The columns are: {some(columns.values(), 20)}." if columns else ""
             raise InputError(
                 f"{classification!r} is neither a file nor a column of the languages. "
