@@ -20,7 +20,6 @@ from cldfasr.trees.tree import Tree
 
 TWELVE = """abvd crossandean dravlex dunnaslian iecor ielex mixtecansubgrouping peirosaustroasiatic
     robinsonap savelyevturkic utoaztecan walworthpolynesian""".split()  # noqa: SIM905
-SINITIC = ["liusinitic", "bcd"]
 LEAST_LANGUAGES, LEAST_GLOTTOCODES = 10, 6
 
 
