@@ -110,7 +110,9 @@ def words_on_trees(
     is_open = choice.rooting == "auto" and not given.outgroup and any(map(is_unrooted, given.trees))
     if is_inferred or is_open or not all(tree.has_lengths for tree in given.trees):
         sounds = words.sounds if is_inferred or is_open else None
-        clues, selected = _with_ages(RootClues(sounds, sorted(selected.ids)), selected, given, choice)
+        clues, selected = _with_ages(
+            RootClues(sounds, sorted(selected.ids)), selected, given, choice
+        )
     else:
         choice.refuse("a tree that is to be inferred, rooted or given lengths", "ages")
     if is_inferred:
