@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from cldfasr.characters.matrix import Cells
-from cldfasr.likelihood.models import BinaryModel
+from cldfasr.likelihood.models import BinaryModel, joint_posteriors
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
@@ -59,8 +59,7 @@ class Auto:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        roots = root_weights(forest)
-        self.posteriors = [model.posteriors(forest.placed, roots) for model in models]
+        self.posteriors = joint_posteriors(models, forest.placed, root_weights(forest))
 
     def probabilities(self, concept: int) -> np.ndarray:
         signs = self.signs(concept)
@@ -86,7 +85,7 @@ class Auto:
         of_families = slice(count, count + len(families))
         of_loans = slice(of_families.stop, -1)
 
-        mean_odds = np.sqrt(np.multiply(*(odds(each(cells, count)) for each in self.posteriors)))
+        mean_odds = np.sqrt(np.multiply(*odds(self.posteriors(cells, count))))
         few = spread(self.forest.placed, _FEW_TREES)
         late = _mean_over(few, lambda tree: lateness(tree, cells))
         mean_odds[:, :count] *= inherited.any(axis=0)
