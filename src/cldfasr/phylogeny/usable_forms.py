@@ -63,10 +63,11 @@ class Wordlist:
         """The best estimator that the data allow, and what it works from."""
         ids, sounds = self.lexicon.language_ids, self.sounds
         rows = np.flatnonzero([] if sounds is None else sounds.attested.sum(axis=1) >= LEAST_WORDS)
+        alone, shares = CognateJoining(self.characters, paths), "the shares of cognates (MVR)"
         if sounds is None or 2 * len(rows) <= len(ids):
-            return CognateJoining(self.characters, paths), "the cognates, for lack of usable forms"
+            return alone, f"{shares}, for lack of usable forms"
         if len(ids) > MOST_AVERAGED or len(sounds.word) ** 2 // 2 > MOST_WORD_PAIRS:
-            return CognateJoining(self.characters, paths), "the cognates, as the forms are too many"
+            return alone, f"{shares}, as the forms are too many to compare"
         require_memory(len(rows) ** 2 * sounds.shape[1] // 2, f"A tree of {len(ids):,} languages")
         sounds = sounds.take(rows)
         evidence = ConceptEvidence.empty(Pairs(sounds, sounds))
