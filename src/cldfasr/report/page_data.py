@@ -11,6 +11,7 @@ from cldfasr.report.history_view import UNCODED, HistoryView, Story
 from cldfasr.report.layout import MOST_ROWS
 from cldfasr.report.methods_text import methods_text
 from cldfasr.report.tree_view import TreeView
+from cldfasr.trees.ancestors import likely_roots
 from cldfasr.trees.tree import Tree
 
 MOST_LINKS = 200
@@ -58,6 +59,8 @@ def tree_data(view: TreeView) -> dict[str, Any]:
 def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
     layout = view.layout
     paragraph, references = methods_text(view)
+    roots = [f"{split}: {chance:.2f}" for split, chance in likely_roots(view.tree, view.nodes)]
+    notes = view.run.notes + [f"The likeliest roots are {'; '.join(roots)}."] * bool(roots)
     return {
         "tree": {
             "parent": view.tree.parent.tolist(),
@@ -77,7 +80,7 @@ def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
         },
         "colours": {k.lower(): x for k, x in vars(colours).items() if k.isupper()},
         "method": view.method,
-        "methods": {"text": paragraph, "references": references, "notes": view.run.notes},
+        "methods": {"text": paragraph, "references": references, "notes": notes},
     }
 
 
