@@ -1,8 +1,7 @@
 // One concept on the tree: words at the tips, pies at the ancestors, changes on the branches.
 
 const PIE = 7.5;
-const openedForConcepts = new Set(tree.opened);
-let lastConcept = codedConcepts[0];
+const CONCEPT_KEY = `Pies show ${data.isProbability ? "probabilities" : "the selected classes"}; ▲ is a gain, ◆ a gain by borrowing and ▼ a loss.`;
 
 // The share of the circle for each class. Probabilities of synonyms can add up to more than 1.
 function pieShares(states) {
@@ -40,7 +39,7 @@ function eventMarks(concept, events, node, colour) {
     const [left, tip] = [isTip(node) ? -8 : -PIE - 7, isGain ? -9 : 9];
     const title = own.map(
       ({ k, isLoan }) =>
-        `${isLoan ? "Borrowed" : isGain ? "Gained" : "Lost"}: ${concept.labels[k]} [${concept.sets[k]}]`,
+        `${isLoan ? "Borrowed" : isGain ? "Gained" : "Lost"}: ${classText(concept, k)}`,
     );
     const shape = ({ k, isLoan }, index) => {
       const outline = isLoan ? "l4.5 4.2l-4.5 4.2l-4.5 -4.2z" : `L${left + 7.5} ${tip / 6}h-7.5z`;
@@ -65,83 +64,86 @@ function eventMarks(concept, events, node, colour) {
   });
 }
 
+const wordPiece = (concept, k, text, colour, after = "") => ({
+  text: shortened(text) + after,
+  small: k === UNCODED ? " not coded" : ` ${shortSet(concept, k)}`,
+  fill: k === UNCODED ? "#fff" : colour(k),
+  title: k === UNCODED ? text : classText(concept, k, text),
+  kind: "chip",
+});
+
 function tipWords(concept, node, colour) {
-  const words = wordsWhere(concept, (v) => v === node);
-  const text = (word) =>
-    word.text + loanMark(concept.loans.includes(word.row) || isLoanAt(concept, word.k, node));
-  return words.length
-    ? words.map((word) => chip(concept, word.k, text(word), colour(word.k)))
-    : html("small", {}, "no word");
+  const pieces = wordsWhere(concept, (v) => v === node).map(({ row, k, text }) => {
+    const isLoan = concept.loans.includes(row) || isLoanAt(concept, k, node);
+    return wordPiece(concept, k, text, colour, loanMark(isLoan));
+  });
+  return pieces.length ? pieces : [{ small: "no word" }];
 }
 
 // The commonest classes of a folded clade, with the number of languages that have each.
 function cladeWords(concept, node, colour, focus) {
   const words = wordsWhere(concept, (v, k) => k !== UNCODED && isTip(v) && isBelow(v, node));
   const counts = tally(new Map(words.map((word) => [`${word.node} ${word.k}`, word.k])).values());
-  const shown = counts.filter(([k], index) => index < 3 || k === focus);
-  return [
-    shown.map(([k, count]) => [
-      html("small", {}, `${count}× `),
-      chip(concept, k, reflexesBelow(concept, k, node)[0][0], colour(k)),
-    ]),
-    counts.length > shown.length && html("small", {}, `+${counts.length - shown.length}`),
+  const pieces = counts
+    .filter(([k], index) => index < 3 || k === focus)
+    .map(([k, count]) => wordPiece(concept, k, reflexesBelow(concept, k, node)[0], colour, ` ×${count}`));
+  const rest = counts.length - pieces.length;
+  if (rest > 0) pieces.push({ small: `and ${rest} more`, kind: "folded more" });
+  return pieces.length ? pieces : [{ small: "no coded word" }];
+}
+
+// The classes of an ancestor, and the links to its other views.
+function ancestorCard(concept, node) {
+  const state = ({ k, score }) =>
+    html("span", {}, chip(concept, k, wordAt(concept, k, node)), ` ${scoreText(score)}`);
+  const links = [
+    link("words", choiceOf(node), "Its wordlist"),
+    node !== root && link("branches", choiceOf(node), "Its gains and losses"),
   ];
+  return [html("div", { class: "legend" }, some(statesAt(concept, node), 4, state, "")), links];
 }
 
 function conceptDrawing(concept, focus) {
   // A chosen class keeps its colour, or gets one, and the others turn grey.
   const chosen = data.colours.classes[focus] ?? data.colours.link;
-  const colour = (k) =>
-    focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other;
-  const events = eventsOf(concept);
-  const line = ({ k, score }) => `${concept.labels[k]} [${concept.sets[k]}] ${scoreText(score)}`;
-  return new TreeDrawing(openedForConcepts, {
+  const colour = (k) => (focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other);
+  const events = Map.groupBy(eventsOf(concept), (event) => event.node);
+  const line = ({ k, score }) => `${classText(concept, k)} ${scoreText(score)}`;
+  return new TreeDrawing({
+    title: `‘${concept.name}’ on the tree`,
+    key: CONCEPT_KEY,
     step: 24,
-    span: tips.length > tree.mostRows ? 40 : 320,
-    detail: (node) =>
-      isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus),
-    mark: (node) => [
-      pie(pieShares(statesAt(concept, node)), colour),
-      statesAt(concept, node).slice(0, 8).map(line),
-    ],
-    events: (node) =>
-      eventMarks(
-        concept,
-        events.filter((event) => event.node === node),
-        node,
-        colour,
-      ),
+    span: tips.length > tree.mostRows ? 120 : 320,
+    detail: (node) => (isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus)),
+    mark: (node) => [pie(pieShares(statesAt(concept, node)), colour), statesAt(concept, node).slice(0, 8).map(line)],
+    events: (node) => eventMarks(concept, events.get(node) ?? [], node, colour),
+    card: (node) => ancestorCard(concept, node),
   });
 }
 
 function classLegend(concept, focus) {
-  const buttons = concept.sets.map((_, k) => {
-    const element = chip(concept, k, concept.labels[k], colourOf(k), "button");
-    const onclick = () =>
-      (location.hash = `concept/${concept.number}${k === focus ? "" : `/${k}`}`);
-    return filled(element, { onclick, "aria-pressed": k === focus }, [
-      html("small", {}, ` (${concept.sizes[k]})`),
-    ]);
-  });
-  const isShown = (_, k) => k < data.colours.classes.length || k === focus;
-  const rest = buttons.length - buttons.filter(isShown).length;
-  const more = rest > 0 && button(`${rest} more`, () => refill(legend, buttons));
-  const legend = html("div", { class: "legend" }, buttons.filter(isShown), more);
-  return legend;
+  function classButton(k) {
+    const onclick = () => go({ set: k === focus ? "" : concept.sets[k] });
+    const size = html("small", {}, ` (${concept.sizes[k]})`);
+    return filled(chip(concept, k, concept.labels[k], "button"), { onclick, "aria-pressed": k === focus }, [size]);
+  }
+  const coloured = data.colours.classes.length;
+  const isFirst = (k) => k < coloured || k === focus;
+  const order = range(concept.sets.length).sort((a, b) => isFirst(b) - isFirst(a));
+  return html("div", { class: "legend" }, some(order, coloured + (focus >= coloured), classButton, ""));
 }
 
-function renderConcept(number, k) {
-  const concept = (lastConcept = concepts[number] ?? lastConcept);
-  const focus = k in concept.sets ? k : undefined;
+function renderConcept() {
+  const concept = chosenFrom(conceptById, "concept") ?? codedConcepts[0];
+  const focus = chosenFrom(new Map(concept.sets.map((set, k) => [set, k])), "set");
   const drawing = conceptDrawing(concept, focus);
-  const options = concepts.map((each) => [each.number, each.name]);
-  const pies = data.isProbability ? "probabilities" : "the selected classes";
+  const options = concepts.map(({ id, name }) => [id, name]);
   return [
-    controls(menu("Concept", "concept", options, concept.number), drawing.controls()),
+    controls(menu("Concept", options, concept.id, (id) => go({ concept: id, set: "" })), drawing.controls()),
+    heading(`‘${concept.name}’`),
     classLegend(concept, focus),
-    note(
-      `Pies show ${pies}; ▲ is a gain, ◆ a gain by borrowing and ▼ a loss. Click an ancestor to fold or unfold it, or a class to follow it. Short branches are drawn longer.`,
-    ),
+    goldBeside(concept),
+    note(CONCEPT_KEY, advice(" Click a pie for its ancestor, or a class to follow it.", TREE_KEYS)),
     drawing.element,
     concept.sets.length > 0 && reflexesOf(concept, focus ?? 0),
   ];

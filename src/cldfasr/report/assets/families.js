@@ -1,33 +1,22 @@
 // A distance tree, folded into its families, and how well it recovers them.
 
-const familyAt = new Map(
-  data.families.filter((family) => family.isDrawn).map((family) => [family.node, family]),
-);
-const openedForFamilies = new Set(tree.opened);
+const familyAt = new Map(data.families.filter((family) => family.isDrawn).map((family) => [family.node, family]));
 
 // Of a language, its family and codes. Of a clade, its fit or the families in it.
 function describe(node) {
-  if (isTip(node))
-    return [data.families[data.familyOf[node]]?.name, ...data.codes[node]]
-      .filter(Boolean)
-      .join(" · ");
+  if (isTip(node)) return [data.families[data.familyOf[node]]?.name, ...data.codes[node]].filter(Boolean).join(" · ");
   const family = familyAt.get(node);
   if (family) return `F ${family.f.toFixed(2)}; the family has ${whole(family.size)}`;
   const counts = tally(data.familyOf.slice(tree.first[node], node).filter((number) => number >= 0));
-  const named = counts
-    .slice(0, 2)
-    .map(([number, count]) => `${data.families[number].name} ${whole(count)}`);
-  return named.join(", ") + (counts.length > 2 ? ", …" : "");
+  const named = counts.slice(0, 2).map(([number, count]) => `${data.families[number].name} ${whole(count)}`);
+  return named.join(", ") + (counts.length > 2 ? ` and ${counts.length - 2} more` : "");
 }
 
 function familyMark(node) {
-  const family = familyAt.get(node);
-  const support = tree.support[node];
+  const [family, support] = [familyAt.get(node), tree.support[node]];
   const shape = [
-    svg("circle", { r: family ? 4.5 : 2, fill: family?.colour ?? "#555" }),
-    support !== null &&
-      node !== root &&
-      svg("text", { x: -3, y: -4, "text-anchor": "end" }, Math.round(100 * support)),
+    svg("circle", { r: family ? 4.5 : 2, fill: family?.colour ?? data.colours.line }),
+    support !== null && node !== root && svg("text", { x: 5, y: 3.5, "font-size": 10 }, Math.round(100 * support)),
   ];
   return [shape, family ? [`${family.name}: ${describe(node)}`] : []];
 }
@@ -40,26 +29,22 @@ function fitLegend() {
   return [` Families are from ${data.classifiedBy}: `, data.colours.fits.map(swatch)];
 }
 
-function renderTree(node) {
-  const hasSupport = tree.support.some((support) => support !== null);
-  const drawing = new TreeDrawing(openedForFamilies, {
-    step: hasSupport ? 23 : 6,
-    span: 420,
-    toScale: true,
-    name: (v) => familyAt.get(v)?.name,
-    detail: (v) => html("small", {}, describe(v)),
-    colour: (v) => familyAt.get(v)?.colour,
+function renderTree() {
+  const key = tree.support.some((support) => support !== null) ? "Numbers are support in percent." : "";
+  const drawing = new TreeDrawing({
+    title: `The tree of ${counted(tips.length, "language")}`,
+    key,
+    step: tree.scale ? 0 : 12,
+    span: 640,
+    name: (node) => familyAt.get(node)?.name,
+    detail: (node) => [{ small: describe(node), kind: isTip(node) ? null : "folded" }],
+    colour: (node) => familyAt.get(node)?.colour,
     mark: familyMark,
   });
-  if (node in tree.parent) queueMicrotask(() => drawing.reveal(node));
-  const textOf = (v) => familyAt.get(v)?.name ?? `${tree.name[v]} ${data.codes[v].join(" ")}`;
+  const nodes = [...new Set([...familyAt.keys(), ...tree.named, ...tips])];
   return [
-    controls(drawing.controls(textOf, [...familyAt.keys(), ...tips])),
-    note(
-      "Search by name, Glottocode, ISO code or family. Click a clade to fold or unfold it. Short branches are drawn longer.",
-      hasSupport && " Numbers are support in percent.",
-      familyAt.size > 0 && fitLegend(),
-    ),
+    controls(drawing.controls("Find a language, code or family", nodes)),
+    note(key, advice(" Click a clade to fold or unfold it.", TREE_KEYS), familyAt.size > 0 && fitLegend()),
     drawing.element,
   ];
 }
@@ -69,17 +54,15 @@ function renderFamilies() {
     {
       title: "Family",
       value: (family) => family.name,
-      cell: (family) => link("tree", family.node, family.name),
+      cell: (family) => link("tree", choiceOf(family.node), family.name),
     },
     numberColumn("Languages", (family) => family.size),
-    { title: "F", value: (family) => family.f, cell: (family) => bar(family.f), isNumber: true },
+    barColumn("F", (family) => family.f),
     numberColumn("Precision", (family) => family.precision, 3),
     numberColumn("Recall", (family) => family.recall, 3),
   ];
   return [
-    note(
-      `Each family of ${data.classifiedBy} against the clade that fits it best, on either side of any branch.`,
-    ),
+    note(`Each family of ${data.classifiedBy} against the clade that fits it best, on either side of any branch.`),
     table(columns, data.families, { search: "Search families" }),
   ];
 }

@@ -27,29 +27,40 @@ function scoreTable({ baseline, ...own }) {
       value: (row) => row.f_interval.map((x) => x.toFixed(3)).join("–"),
     },
   ];
-  return table(columns, rows);
+  return table(columns, rows, { id: "scores", name: "Scores" });
 }
 
 function errorRows({ errors, node }) {
   const order = Object.keys(CAUSES);
   const rows = errors.map((error) => {
     const [concept, k] = classes[error.class];
-    const score = statesAt(concept, node).find((state) => state.k === k)?.score;
+    const states = statesAt(concept, node);
     return {
       concept,
       k,
-      score,
+      node,
       kind: error.kind,
       word: wordAt(concept, k, node),
+      isLoan: isLoanAt(concept, k, node),
+      score: states.find((state) => state.k === k)?.score,
+      ours: states.filter((state) => state.isSelected).map((state) => state.k),
+      gold: error.gold || "not recorded",
       causes: error.causes.length ? error.causes : [NO_CAUSE],
     };
   });
   return rows.sort((a, b) => order.indexOf(a.causes[0]) - order.indexOf(b.causes[0]));
 }
 
-function errorTables(rows) {
-  const count = (kind) => (cause) =>
-    rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
+const oursColumn = listColumn(
+  "Our word",
+  (row) => row.ours,
+  3,
+  (k, { concept, node }) => wordAt(concept, k, node),
+  (k, { concept, node }) => chip(concept, k, wordAt(concept, k, node)),
+);
+
+function errorTables(rows, gold) {
+  const count = (kind) => (cause) => rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
   const byCause = [
     { title: "Cause", value: (cause) => cause },
     numberColumn("Misses", count("miss")),
@@ -58,31 +69,40 @@ function errorTables(rows) {
   ];
   const columns = [
     conceptColumn,
+    oursColumn,
+    { title: `Word of ${gold}`, value: (row) => row.gold },
     { title: "Error", value: (row) => row.kind },
-    classColumn("Word and class"),
-    {
-      title: data.isProbability ? "Probability" : "Score",
-      value: (row) => row.score ?? -1e9,
-      cell: (row) => (row.score === undefined ? "–" : scoreText(row.score)),
-      isNumber: true,
-    },
+    classColumn("Class in question"),
+    scoreColumn,
     { title: "Causes", value: (row) => row.causes.join(", ") },
   ];
   return [
     heading("Causes"),
     note("An error can have several. They are signs in the data, and no proof."),
-    table(byCause, Object.keys(CAUSES)),
+    table(byCause, Object.keys(CAUSES), { id: "causes", name: "Causes of errors" }),
     heading(counted(rows.length, "error")),
-    html("div", { id: "errors" }, table(columns, rows, { search: "Search concepts and causes" })),
+    table(columns, rows, { id: "errors", name: "Errors", search: "Search concepts and causes" }),
   ];
 }
 
+// For the concept's own view, where the gold language is not on the tree.
+function goldBeside(concept) {
+  if (!data.evaluation) return null;
+  const { gold, node } = data.evaluation;
+  const line = (row) => {
+    const ours = row.ours.length ? oursColumn.cell(row) : "no word";
+    const error = [`A ${row.kind}: `, chip(concept, row.k, row.word), `. ${gold} has ${row.gold}`];
+    return html("p", { class: "note error" }, error, `, and ${tree.name[node]} has `, ours, ".");
+  };
+  return errorRows(data.evaluation).filter((row) => row.concept === concept).map(line);
+}
+
 function renderGold() {
-  const { gold, node, concepts: count, errors } = data.evaluation;
+  const { gold, node, concepts: count } = data.evaluation;
   return [
     heading(`${tree.name[node]} against ${gold}, on ${counted(count, "concept")}`),
     scoreTable(data.evaluation),
-    errors && errorTables(errorRows(data.evaluation)),
+    errorTables(errorRows(data.evaluation), gold),
   ];
 }
 

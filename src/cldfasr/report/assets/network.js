@@ -1,33 +1,22 @@
 // Classes that arose more than once, and the lateral links between their origins.
 
 function renderOrigins() {
-  const origins = new Map();
-  data.origins.class.forEach((number, row) => {
-    const [concept, k] = classes[number];
-    if (!origins.has(number)) origins.set(number, { concept, k, nodes: [] });
-    origins.get(number).nodes.push(data.origins.node[row]);
-  });
-  const rows = [...origins.values()]
-    .filter((row) => row.nodes.length > 1)
+  const origins = Map.groupBy(data.origins.node, (_, row) => data.origins.class[row]);
+  const rows = [...origins]
+    .filter(([, nodes]) => nodes.length > 1)
+    .map(([number, nodes]) => ({ concept: classes[number][0], k: classes[number][1], nodes }))
     .sort((a, b) => b.nodes.length - a.nodes.length);
-  const place = (row) => (node, index) => [
-    index ? ", " : "",
-    node === root ? tree.name[root] : branchLink(node),
-    loanMark(isLoanAt(row.concept, row.k, node)),
-  ];
+  const loan = (node, { concept, k }) => loanMark(isLoanAt(concept, k, node));
+  const text = (node, row) => tree.label[node] + loan(node, row);
+  const place = (node, row) => (node === root ? tree.name[root] : [branchLink(node), loan(node, row)]);
+  const { saved, ...word } = classColumn("Word");
+  delete saved.Loan; // Here it is a matter of each origin.
   const columns = [
     conceptColumn,
-    classColumn("Word and class"),
+    { ...word, saved },
     numberColumn("Origins", (row) => row.nodes.length),
     numberColumn("Languages", (row) => row.concept.sizes[row.k]),
-    {
-      title: "Arose in",
-      value: (row) => row.nodes.map((node) => tree.label[node]).join(", "),
-      cell: (row) => [
-        row.nodes.slice(0, 5).map(place(row)),
-        row.nodes.length > 5 && ` and ${row.nodes.length - 5} more`,
-      ],
-    },
+    listColumn("Arose in", (row) => row.nodes, 5, text, place),
   ];
   return [
     note(
@@ -37,78 +26,60 @@ function renderOrigins() {
   ];
 }
 
-const linkName = ([one, other]) => `${tree.label[one]} – ${tree.label[other]}`;
+const LINK_COUNTS = ["5", "10", "20", "50", "100", "200"];
+const LINK_KEY = "A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction.";
+const linkName = ({ ends }) => ends.map((node) => tree.label[node]).join(" – ");
 
 // Curves bend to the left, away from the names. Links into a folded clade are not drawn.
-function linkCurves(links, point, shown) {
+function linkCurves(links, point) {
   return links
-    .filter(([one, other]) => shown.has(one) && shown.has(other))
+    .filter(({ ends }) => ends.every(point))
     .map((each) => {
-      const [[x1, y1], [x2, y2]] = [point(each[0]), point(each[1])];
+      const [[x1, y1], [x2, y2]] = each.ends.map(point);
       const bend = Math.max(4, (x1 + x2) / 2 - 30 - Math.abs(y1 - y2) * 0.7);
-      const width = 0.5 + (6 * each[2].length) / links[0][2].length;
       const attributes = {
         class: "link",
         d: `M${x1} ${y1}Q${bend} ${(y1 + y2) / 2} ${x2} ${y2}`,
+        fill: "none",
+        opacity: 0.6,
         stroke: data.colours.link,
-        "stroke-width": width,
+        "stroke-width": 0.5 + (6 * each.words.length) / links[0].words.length,
       };
-      const ends = [
-        [x1, y1],
-        [x2, y2],
-      ].map(([cx, cy]) => svg("circle", { cx, cy, r: 3.5, fill: data.colours.link }));
-      return [
-        svg("path", attributes, svg("title", {}, `${linkName(each)}: ${each[2].length} classes`)),
-        ends,
-      ];
+      const title = svg("title", {}, `${linkName(each)}: ${each.words.length} classes`);
+      const dot = ([cx, cy]) => svg("circle", { cx, cy, r: 3.5, fill: data.colours.link });
+      return [svg("path", attributes, title), each.ends.map(point).map(dot)];
     });
 }
 
-function renderNetwork(count) {
-  if (!data.links.length)
-    return note("No class has several origins, so there are no lateral links.");
-  const choices = [5, 10, 20, 50, 100, 200];
-  if (!choices.includes(count)) count = tips.length > tree.mostRows ? 10 : 20;
-  const links = data.links.slice(0, count);
-  const opened = new Set(tips.length > tree.mostRows ? [] : ancestors);
-  for (const [one, other] of links) [one, other].forEach((node) => openTo(node, opened));
-  const drawing = new TreeDrawing(opened, {
+function renderNetwork() {
+  if (!data.links.length) return note("No class has several origins, so there are no lateral links.");
+  const isLarge = tips.length > tree.mostRows;
+  const count = LINK_COUNTS.find((n) => n === choices().links) ?? (isLarge ? "10" : "20");
+  const links = data.links
+    .slice(0, Number(count))
+    .map(([one, other, numbers]) => ({ ends: [one, other], words: numbers.map((n) => classes[n]) }));
+  const drawing = new TreeDrawing({
+    title: `The ${links.length} heaviest lateral links`,
+    key: LINK_KEY,
+    start: isLarge ? links.flatMap(({ ends }) => ends.flatMap(lineage)) : ancestors,
+    folds: "network-folds",
     step: 12,
     span: 380,
-    overlay: (point, shown) => linkCurves(links, point, shown),
+    overlay: (point) => linkCurves(links, point),
   });
-  const words = (numbers) => numbers.map((number) => classes[number]);
-  const word = (ends) => ([concept, k], index) => [
-    index ? ", " : "",
-    link("concept", `${concept.number}/${k}`, `${concept.labels[k]} ‘${concept.name}’`),
-    loanMark(ends.some((node) => isLoanAt(concept, k, node))),
-  ];
+  const text = ([concept, k], { ends }) =>
+    `${concept.labels[k]} ‘${concept.name}’${loanMark(ends.some((node) => isLoanAt(concept, k, node)))}`;
   const columns = [
     { title: "Link", value: linkName },
-    numberColumn("Classes", (each) => each[2].length),
-    {
-      title: "Words",
-      value: (each) =>
-        words(each[2])
-          .map(([concept]) => concept.name)
-          .join(" "),
-      cell: (each) => words(each[2]).map(word(each.slice(0, 2))),
-    },
+    numberColumn("Classes", (each) => each.words.length),
+    listColumn("Words", (each) => each.words, 8, text, (word, each) => classLink(...word, text(word, each))),
   ];
+  const options = LINK_COUNTS.map((n) => [n, n]);
   return [
-    controls(
-      menu(
-        "Heaviest links",
-        "network",
-        choices.map((n) => [n, String(n)]),
-        count,
-      ),
-    ),
-    note(
-      "A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction.",
-    ),
+    controls(menu("Heaviest links", options, count, (n) => go({ links: n })), drawing.controls()),
+    note(LINK_KEY, advice(TREE_KEYS)),
     drawing.element,
-    table(columns, links),
+    table(columns, links, { name: "Lateral links" }),
   ];
 }
 

@@ -1,193 +1,201 @@
-// A tree whose clades fold. The layout comes with the data; only the rows change here.
+// A tree on the page: folding it, moving about in it, and saving it. The address holds its state.
 
-const tree = data.tree;
-const root = tree.parent.length - 1;
-const isTip = (node) => tree.children[node].length === 0;
-const isBelow = (node, ancestor) => tree.first[ancestor] <= node && node <= ancestor;
-const allNodes = range(root + 1);
-const tips = allNodes.filter(isTip);
-const ancestors = allNodes.filter((node) => !isTip(node));
-const ROW = 22;
-const TRIANGLE = 34;
+const BAND = 10; // lines in one SVG element, which a printed page does not divide
+const BANDS_AT_ONCE = 50; // Later ones are drawn when they come near the window.
+const SAVED_WIDTH = 1400;
+const TREE_KEYS =
+  " On the keyboard, the arrows move through the tree, and the space bar folds and unfolds.";
 
-function openTo(node, opened) {
-  for (let above = tree.parent[node]; above >= 0; above = tree.parent[above]) opened.add(above);
+// Folds are written as changes to a start, such as node-1a.-node-2b, or all.-node-2b.
+function readFolds(text, start) {
+  const changes = text.split(".");
+  const opened = new Set(changes.includes("all") ? ancestors : start);
+  for (const change of changes) {
+    const node = ancestorById.get(change.replace(/^-/, ""));
+    if (node !== undefined) opened[change.startsWith("-") ? "delete" : "add"](node);
+  }
+  return opened;
 }
 
-const byRow = (a, b) => tree.row[a] - tree.row[b];
-
-// The nodes that end a line, those that are unfolded, and the height of each: the rows that came
-// with the data, with each folded clade shrunk to one line.
-function closedUp(opened) {
-  const shown = new Set([root]);
-  for (const node of shown) if (opened.has(node)) tree.children[node].forEach((v) => shown.add(v));
-  const inner = [...shown].filter((node) => opened.has(node));
-  const ends = [...shown].filter((node) => !opened.has(node)).sort(byRow);
-  const halfRows = ends.flatMap((v, line) => [line, ...Array(2 * tree.size[v] - 1).fill(line + 0.5)]);
-  const y = new Map([...shown].map((node) => [node, ROW * halfRows[2 * tree.row[node] + 1]]));
-  return { ends, inner, y };
+function writeFolds(opened, start) {
+  const changes = (from) =>
+    ancestors
+      .filter((node) => opened.has(node) !== from.has(node))
+      .map((node) => (opened.has(node) ? "" : "-") + tree.id[node]);
+  const [fromStart, fromAll] = [changes(new Set(start)), ["all", ...changes(new Set(ancestors))]];
+  return (fromAll.length <= fromStart.length ? fromAll : fromStart).join(".");
 }
 
-// `style` has: step (the least length of a branch) and span (the tree's height), in pixels; and
-// optionally name, detail, colour, mark and events of a node, an overlay, and toScale.
+// `style` is a TreePicture's, with a title and a key for saved pictures. It may also have `start`
+// (the unfolded nodes), `folds` (their name in the address) and card(node), which a click on an
+// ancestor then shows. Without a card, the click folds.
 class TreeDrawing {
-  constructor(opened, style) {
-    this.opened = opened;
-    this.style = style;
-    this.marked = new Set();
-    this.element = html("div", { class: "tree" });
+  constructor(style) {
+    this.style = { start: tree.opened, folds: "folds", ...style };
+    this.opened = readFolds(choices()[this.style.folds] ?? "", this.style.start);
+    this.marked = chosenNode();
+    this.current = this.marked ?? root; // the tree's one stop for the Tab key
+    lineage(this.current).forEach((node) => this.opened.add(node));
+    this.lines = html("div", {
+      class: "tree",
+      role: "tree",
+      "aria-label": this.style.title,
+      onclick: (event) => this.clicked(event.target),
+      onkeydown: (event) => this.pressed(event),
+    });
+    completedForPrint(this.lines, () => this.bands.forEach((band) => this.fill(band)));
+    this.card = html("div", { class: "card" });
+    this.element = html("div", {}, this.lines, this.card);
     this.draw();
   }
 
-  x(node, depth = tree.depth[node]) {
-    return 14 + depth * this.style.span + tree.level[node] * this.style.step;
+  pictureFor(room, marked) {
+    const isToScale = Boolean(tree.scale) && choices().scale === "true";
+    const style = isToScale ? { ...this.style, step: 0, span: 2000 } : this.style;
+    return new TreePicture(this.opened, style, room, marked);
   }
 
-  end(node) {
-    if (isTip(node)) return this.x(node);
-    return Math.max(
-      this.x(node) + TRIANGLE,
-      this.style.toScale ? this.x(node, tree.reach[node]) : 0,
+  draw() {
+    const picture = (this.picture = this.pictureFor(main.clientWidth, this.marked));
+    const { width, lineHeight, ends } = picture;
+    this.watcher?.disconnect();
+    this.watcher = new IntersectionObserver(
+      (entries) => entries.forEach((entry) => entry.isIntersecting && this.fill(entry.target)),
+      { rootMargin: "800px" },
     );
+    this.bands = range(Math.ceil(ends.length / BAND)).map((number) => {
+      const height = Math.min(BAND, ends.length - number * BAND) * lineHeight;
+      const band = sheet(width, number * BAND * lineHeight, height);
+      return filled(band, { role: "none", "data-first": number * BAND }, []);
+    });
+    this.bands.slice(0, BANDS_AT_ONCE).forEach((band) => this.fill(band));
+    this.bands.slice(BANDS_AT_ONCE).forEach((band) => this.watcher.observe(band));
+    this.handle(this.current).setAttribute("tabindex", 0);
+    refill(this.lines, this.bands, sheet(width, 0, 26, picture.scaleBar(14)));
+    this.drawCard();
+  }
+
+  fill(band) {
+    if (band.hasChildNodes()) return;
+    const first = Number(band.dataset.first);
+    filled(band, {}, this.picture.lines(first, Math.min(first + BAND, this.picture.ends.length)));
+    for (const element of band.querySelectorAll(".node")) {
+      const node = Number(element.dataset.node);
+      const state = { "aria-level": tree.level[node] + 1, "aria-expanded": isTip(node) ? null : this.opened.has(node) };
+      filled(element, { role: "treeitem", tabindex: -1, ...state }, []);
+    }
+  }
+
+  drawCard() {
+    const node = this.marked;
+    if (!this.style.card || node === undefined || isTip(node)) return refill(this.card);
+    const fold = filled(button(this.opened.has(node) ? "Fold" : "Unfold", () => this.toggle(node)), { "data-id": "fold" }, []);
+    const close = () => {
+      this.mark(undefined);
+      this.focus(node);
+    };
+    const [content, links] = this.style.card(node);
+    refill(this.card, note(aboutNode(node)), content, controls(links, fold, button("Close", close)));
+  }
+
+  handle(node) {
+    const band = this.bands[Math.floor(this.picture.line.get(node) / BAND)];
+    this.fill(band);
+    return band.querySelector(`[data-node="${node}"]`);
+  }
+
+  focus(node, block = "nearest") {
+    this.handle(this.current).setAttribute("tabindex", -1);
+    const handle = filled(this.handle((this.current = node)), { tabindex: 0 }, []);
+    handle.focus({ preventScroll: true });
+    handle.scrollIntoView({ block });
+  }
+
+  // After a change. What a fold hides is no longer marked.
+  update() {
+    const isHidden = (node) => lineage(node).some((above) => !this.opened.has(above));
+    if (this.marked !== undefined && isHidden(this.marked)) this.marked = undefined;
+    while (isHidden(this.current)) this.current = tree.parent[this.current];
+    const marked = this.marked === undefined ? { ancestor: "", language: "" } : choiceOf(this.marked);
+    remember({ ...marked, [this.style.folds]: writeFolds(this.opened, this.style.start) });
+    this.draw();
   }
 
   toggle(node) {
     if (!this.opened.delete(node)) {
-      this.opened.add(node);
       // A small clade opens whole, which spares a click for each level.
-      if (tree.size[node] <= 15)
-        ancestors.filter((v) => isBelow(v, node)).forEach((v) => this.opened.add(v));
+      const below = tree.size[node] <= 15 ? ancestors.filter((v) => isBelow(v, node)) : [node];
+      below.forEach((v) => this.opened.add(v));
     }
-    this.draw();
+    this.update();
   }
 
   open(nodes) {
-    this.opened.clear();
-    for (const node of nodes) this.opened.add(node);
-    this.draw();
+    this.opened = new Set(nodes);
+    this.update();
+  }
+
+  mark(node) {
+    this.marked = node;
+    this.update();
   }
 
   reveal(node) {
-    openTo(node, this.opened);
-    this.marked = new Set([node]);
-    this.draw();
-    this.element.querySelector(`[data-node="${node}"]`).scrollIntoView({ block: "center" });
+    lineage(node).forEach((above) => this.opened.add(above));
+    this.mark(node);
+    this.focus(node, "center");
   }
 
-  draw() {
-    const { ends, inner, y } = closedUp(this.opened);
-    const named = tree.named.filter((node) => y.has(node) && this.opened.has(node));
-    const room = Math.max(0, ...named.map((node) => 6.5 * shortened(tree.name[node]).length));
-    const right = ends.reduce((most, node) => Math.max(most, this.end(node)), 0) + 10 + room;
-    const branches = [...y.keys()]
-      .filter((node) => node !== root)
-      .map((v) => `M${this.x(tree.parent[v])} ${y.get(tree.parent[v])}V${y.get(v)}H${this.x(v)}`);
-    const leaders = ends.map((node) => `M${this.end(node)} ${y.get(node)}H${right}`);
-    const ancestor = (v) => [
-      svg("path", { class: "leader named", d: `M${this.x(v)} ${y.get(v)}H${right - room}` }),
-      svg("text", { class: "named", x: right - room + 3, y: y.get(v) + 4 }, shortened(tree.name[v])),
-    ];
-    const picture = svg(
-      "svg",
-      { width: right + 4, height: ROW * ends.length },
-      svg("path", { class: "leader", d: leaders.join("") }),
-      named.map(ancestor),
-      svg("path", { class: "branch", d: branches.join("") }),
-      ends.filter((node) => !isTip(node)).map((node) => this.triangle(node, y.get(node))),
-      this.style.overlay?.(
-        (node) => [y.has(node) && !this.opened.has(node) ? right : this.x(node), y.get(node)],
-        y,
-      ),
-      [...ends, ...inner].map((node) => this.node(node, y.get(node))),
-    );
-    const style = `grid-auto-rows: ${ROW}px; line-height: ${ROW}px`;
-    refill(
-      this.element,
-      picture,
-      html(
-        "div",
-        { class: "rows", style },
-        ends.map((node) => this.row(node)),
-      ),
-    );
+  activate(node) {
+    if (this.style.card) this.mark(node);
+    else this.toggle(node);
   }
 
-  triangle(node, y) {
-    const half = Math.min(ROW / 2 - 1, 3 + Math.log2(tree.size[node]));
-    const d = `M${this.x(node)} ${y}L${this.end(node)} ${y - half}v${2 * half}z`;
-    const fill = this.style.colour?.(node) ?? "#eee";
-    return svg("path", { class: "triangle folded", d, fill, onclick: () => this.toggle(node) });
+  clicked(target) {
+    const node = Number(target.closest(".inner")?.dataset.node);
+    if (Number.isNaN(node)) return;
+    this.current = node;
+    if (target.closest(".mark, .named")) this.activate(node);
+    else if (!this.opened.has(node)) this.toggle(node);
   }
 
-  node(node, y) {
-    const transform = `translate(${this.x(node)} ${y})`;
-    const events = this.style.events?.(node);
-    if (isTip(node)) return events && svg("g", { transform }, events);
-    const support = tree.support[node] === null ? "" : `, support ${tree.support[node]}`;
-    const about = `${tree.name[node]}: ${counted(tree.size[node], "language")}${support}`;
-    const [shape, lines] = this.style.mark?.(node) ?? [svg("circle", { r: 2.5, fill: "#555" }), []];
-    const handle = svg(
-      "g",
-      { class: "inner", "data-node": node, onclick: () => this.toggle(node) },
-      svg("title", {}, [about, ...lines].join("\n")),
-      svg("circle", { r: 7, fill: "transparent" }),
-      shape,
-    );
-    return svg("g", { transform }, events, handle);
+  pressed(event) {
+    const node = Number(event.target.dataset.node);
+    const { shown } = this.picture;
+    const [place, isOpen] = [shown.indexOf(node), this.opened.has(node)];
+    const ifInner = (action) => () => isTip(node) || action();
+    const action = {
+      ArrowUp: () => this.focus(shown[place - 1] ?? node),
+      ArrowDown: () => this.focus(shown[place + 1] ?? node),
+      Home: () => this.focus(shown[0]),
+      End: () => this.focus(shown.at(-1)),
+      ArrowLeft: () => (isOpen ? this.toggle(node) : this.focus(lineage(node)[0] ?? node)),
+      ArrowRight: ifInner(() => (isOpen ? this.focus(tree.children[node][0]) : this.toggle(node))),
+      " ": ifInner(() => this.toggle(node)),
+      Enter: ifInner(() => this.activate(node)),
+    }[event.key];
+    if (!action || place < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    this.focus(node);
+    action();
   }
 
-  row(node) {
-    const marked = this.marked.has(node) ? " marked" : "";
-    const text = this.style.name?.(node) ?? tree.label[node];
-    const attributes = { class: `name${marked}`, "data-node": node, title: text };
-    const toggle = () => this.toggle(node);
-    if (!isTip(node)) {
-      const onkeydown = (event) => event.key === "Enter" && toggle();
-      Object.assign(attributes, {
-        class: `name folded${marked}`,
-        role: "button",
-        tabindex: 0,
-        onclick: toggle,
-        onkeydown,
-      });
-    }
-    const size = !isTip(node) && html("small", {}, `${whole(tree.size[node])} × `);
-    return [
-      html("div", attributes, size, text),
-      html("div", { class: marked }, this.style.detail?.(node)),
-    ];
-  }
-
-  // A search box with its matches, and buttons to fold and unfold.
-  controls(textOf = (node) => tree.name[node], nodes = tips) {
-    const matches = html("div", { class: "matches" });
-    let keys;
-    const search = (query) => {
-      keys ??= nodes.map((node) => searchKey(textOf(node)));
-      const found = query ? nodes.filter((_, index) => keys[index].includes(query)) : [];
-      const name = (node) => this.style.name?.(node) ?? tree.name[node];
-      // The very name comes first, then a whole word or code, then any part.
-      const isName = (node) => searchKey(name(node)) === query;
-      const isWord = (node) => ` ${searchKey(textOf(node))} `.includes(` ${query} `);
-      const fit = new Map(found.map((node) => [node, isName(node) + isWord(node)]));
-      found.sort((a, b) => fit.get(b) - fit.get(a));
-      const shown = found.slice(0, 12).map((node) => button(name(node), () => this.reveal(node)));
-      const rest =
-        found.length > 12
-          ? `and ${whole(found.length - 12)} more`
-          : query && !found.length && "No match.";
-      refill(matches, shown, rest && html("small", {}, rest));
+  // A search among these nodes, and the buttons that fold, scale and save.
+  controls(label = "Find a language or a group", nodes = [...tree.named, ...tips]) {
+    const name = (node) => this.style.name?.(node) ?? tree.name[node];
+    const matchesOf = (text) => matching(text, nodes, name).map(([node]) => node);
+    const onchange = (event) => {
+      remember({ scale: event.target.checked });
+      this.draw();
     };
-    const box = searchBox("Find a language", search);
-    box.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && matches.querySelector("button")?.click(),
-    );
+    const box = html("input", { type: "checkbox", checked: choices().scale === "true" ? "" : null, onchange });
+    const picture = () => this.pictureFor(SAVED_WIDTH).whole(this.style.title, this.style.key);
     return [
-      box,
+      finder(label, matchesOf, (node) => withSize(node, name(node)), (node) => this.reveal(node)),
       button("Unfold all", () => this.open(ancestors)),
-      button("Reset", () => this.open(tree.opened)),
-      matches,
+      button("Reset", () => this.open(this.style.start)),
+      tree.scale && this.style.step > 0 && html("label", {}, box, " To scale"),
+      saveButtons(this.style.title, { ...pictureFormats(picture), Newick: ["nwk", () => `${tree.newick}\n`] }),
     ];
   }
 }
