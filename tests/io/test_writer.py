@@ -13,7 +13,7 @@ import cldfasr
 from cldfasr import EXAMPLE
 from cldfasr.io.csv_text import csv_blocks
 from cldfasr.io.origin import Origin, without_paths
-from cldfasr.io.writer import Column, Writer, decimal_column, row_numbers
+from cldfasr.io.writer import Column, Writer, decimal_column, id_column
 
 cells = st.text('a,"\r\n #é\t', max_size=3) | st.none() | st.integers() | st.floats()
 
@@ -34,7 +34,7 @@ def test_decimals_have_no_exponent_and_gaps_are_empty():
 
 def test_references_become_foreign_keys_and_every_origin_is_credited(tmp_path):
     writer = Writer(tmp_path)
-    values = [row_numbers(1), Column("Language_ID", ["#a"], "languageReference")]
+    values = [id_column(["#a"]), Column("Language_ID", ["#a"], "languageReference")]
     writer.table("x.csv", [*values, Column("Região", ["#a"], references="languages.csv")])
     writer.table("languages.csv", [Column("ID", ["#a"], "id"), Column("N", [""])], "LanguageTable")
     words = Origin("w", "w", bibliography="@book{a, year={1}}\n@book{b, year={2}}")

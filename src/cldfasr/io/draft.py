@@ -9,7 +9,7 @@ in the way, and we cannot tell             moved to earlier/
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ from cldfasr.io.keeping import (
     unused,
 )
 from cldfasr.io.manifest import MANIFEST, Manifest, file_digest
-from cldfasr.io.metadata import METADATA, as_bytes, digests, with_edits
+from cldfasr.io.metadata import METADATA, Merged, as_bytes, digests, with_edits
 
 
 class Draft:
@@ -37,8 +37,11 @@ class Draft:
         self.keeping_folder: dict[str, str] = {}
         self.kept_properties: list[str] = []
 
-    def write_metadata(self, generated: dict[str, Any]) -> None:
-        """With the user's edits to the old metadata."""
+    def write_metadata(self, generated: dict[str, Any], given: Mapping[str, str]) -> None:
+        """With the user's edits to the old metadata, and then the properties `given` for this run.
+
+        Those count as edits too. An empty one gives way to what was generated.
+        """
         # The manifest describes them without the edits, which thus count as such next time too.
         self.manifest.files[METADATA] = hashlib.sha256(as_bytes(generated)).hexdigest()
         self.manifest.properties = digests(generated)
@@ -46,12 +49,17 @@ class Draft:
             content = (self.old / METADATA).read_bytes()
             merged = with_edits(generated, json.loads(content), self.old_manifest)
         except (FileNotFoundError, ValueError):  # A file that is no JSON is kept like any other.
-            (self.folder / METADATA).write_bytes(as_bytes(generated))
-            return
-        (self.folder / METADATA).write_bytes(as_bytes(merged.metadata))
-        self.kept_properties = merged.kept
+            content, merged = b"", Merged(generated, is_complete=False)
+        metadata = merged.metadata | {key: x or generated.get(key) for key, x in given.items()}
+        filled = {key: x for key, x in metadata.items() if x or key not in given}
+        (self.folder / METADATA).write_bytes(as_bytes(filled))
+        self.kept_properties = [name for name in merged.kept if name not in given]
         if merged.is_complete:
             self.old_manifest.files[METADATA] = hashlib.sha256(content).hexdigest()
+
+    def has_users_own(self, name: str) -> bool:
+        """Whether the old folder has a file of this name that we did not write."""
+        return (self.old / name).exists() and not self.old_manifest.lists(Path(name))
 
     def list_files(self) -> None:
         for name in _walk(self.folder):

@@ -11,6 +11,26 @@ from cldfasr.io.origin import Origin
 _APART = ("tree", "sample", "classification")  # These are origins.
 _TABLES = ("tip_map", "costs", "groups")
 
+CITATION, LICENSE = "dc:bibliographicCitation", "dc:license"
+
+
+@dataclass(frozen=True)
+class Credits:
+    """What the user says of a result. None leaves a value as it is, and "" withdraws it."""
+
+    title: str | None = None
+    citation: str | None = None
+    license: str | None = None
+
+    def as_properties(self) -> dict[str, str]:
+        values = {"dc:title": self.title, CITATION: self.citation, LICENSE: self.license}
+        # Arguments in another encoding arrive with surrogates, which UTF-8 cannot write.
+        return {
+            key: " ".join(x.encode(errors="replace").decode().split())
+            for key, x in values.items()
+            if x is not None
+        }
+
 
 @dataclass(frozen=True)
 class Run:

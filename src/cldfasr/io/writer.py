@@ -4,7 +4,7 @@ pycldf makes the metadata. Its writer of tables checks each cell, at 31,000 rows
 """
 
 import platform
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -12,12 +12,16 @@ from typing import Any
 
 import numpy as np
 import pycldf
+from numpy.typing import ArrayLike
 
 import cldfasr
 from cldfasr.io.csv_text import csv_blocks
 from cldfasr.io.folder import draft_in
 from cldfasr.io.metadata import METADATA
 from cldfasr.io.origin import Origin, merged_bibliography, without_paths
+from cldfasr.io.provenance import Credits
+from cldfasr.io.row_ids import Part, row_ids
+from cldfasr.io.tables import blank_array
 
 FORMAT_VERSION = 2
 
@@ -27,7 +31,7 @@ _YES_OR_NO = {"base": "boolean", "format": "Yes|No"}
 @dataclass(frozen=True)
 class Column:
     name: str
-    cells: Iterable
+    cells: Collection
     term: str = ""  # of the CLDF ontology; references become foreign keys
     datatype: Any = "string"
     separator: str = ""
@@ -46,9 +50,9 @@ class Column:
         }
 
 
-def row_numbers(count: int) -> Column:
-    """An ID for tables that need none: `cldf validate` warns of any other key."""
-    return Column("ID", range(1, count + 1), "id")
+def id_column(*parts: Part) -> Column:
+    """From the columns that say what a row is about. `cldf validate` warns of any other key."""
+    return Column("ID", row_ids(*parts), "id")
 
 
 def flag_column(name: str, values: Iterable[bool], description: str = "") -> Column:
@@ -57,11 +61,12 @@ def flag_column(name: str, values: Iterable[bool], description: str = "") -> Col
 
 
 def decimal_column(
-    name: str, values: Iterable[float | None], description: str = "", places: int = 6
+    name: str, values: ArrayLike | Sequence[float | None], description: str = "", places: int = 6
 ) -> Column:
     """Without exponents, which CSVW's decimal does not allow. None and NaN give empty cells."""
-    pattern, numbers = f"%.{places}f", values.tolist() if isinstance(values, np.ndarray) else values
-    cells = ["" if x is None or x != x else pattern % x for x in numbers]
+    numbers = np.array(values, dtype=float)
+    cells, is_known = blank_array(len(numbers)), ~np.isnan(numbers)
+    cells[is_known] = (f"%.{places}f " * is_known.sum() % tuple(numbers[is_known].tolist())).split()
     return Column(name, cells, datatype="decimal", description=description)
 
 
@@ -73,6 +78,7 @@ class Writer:
         self.tables: list[dict[str, Any]] = []
         self.references: list[tuple[str, str, str]] = []  # file, column, and the file referred to
         self.media: list[tuple[str, str, str]] = []
+        self.row_counts: dict[str, int] = {}
 
     def table(
         self,
@@ -82,6 +88,7 @@ class Writer:
         about: str = "",
     ) -> None:
         """The first column is the primary key."""
+        self.row_counts[file] = len(columns[0].cells)
         with (self.folder / file).open("wb") as stream:
             stream.writelines(csv_blocks([[column.name] for column in columns]))
             stream.writelines(csv_blocks([column.cells for column in columns]))
@@ -127,6 +134,7 @@ class Writer:
         origins: Sequence[Origin],
         run: Mapping[str, object],
         properties: Mapping[str, object] | None = None,
+        credits: Credits | None = None,
     ) -> Path:
         """Write the metadata, with the user's edits to those of the result that this one replaces.
 
@@ -157,7 +165,8 @@ class Writer:
         dataset.properties.update(_filled(facts))
         # csvw leaves this out as its default, but other readers take "#" for a comment.
         dialect = {"dialect": {"commentPrefix": None}}
-        draft_in(self.folder).write_metadata(dataset.tablegroup.asdict(True) | dialect)
+        generated = dataset.tablegroup.asdict(True) | dialect
+        draft_in(self.folder).write_metadata(generated, (credits or Credits()).as_properties())
         return self.folder / METADATA
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cldfasr.io.origin import Origin
 from cldfasr.io.tables import column_key, text_array
-from cldfasr.io.writer import Column, Writer, flag_column, row_numbers
+from cldfasr.io.writer import Column, Writer, flag_column
 from cldfasr.lexicon.carried import KEPT, writable_names
 from cldfasr.lexicon.model import Forms, Judgments, Language, Lexicon
 
@@ -18,7 +18,9 @@ def write_attested(writer: Writer, lexicon: Lexicon, language_ids: Sequence[str]
     columns = form_columns(lexicon.forms, text_array(language_ids), concept_ids, lexicon.origin)
     writer.table("forms.csv", columns, "FormTable")
     if len(lexicon.judgments):
-        write_cognates(writer, lexicon.forms, lexicon.judgments, lexicon.origin)
+        write_cognates(
+            writer, lexicon.forms, lexicon.judgments.identified(lexicon.forms), lexicon.origin
+        )
         write_cognatesets(writer, lexicon)
 
 
@@ -57,14 +59,14 @@ def form_columns(
 
 
 def write_cognates(writer: Writer, forms: Forms, judgments: Judgments, origin: Origin) -> None:
-    has_ids = len(set(judgments.id) - {""}) == len(judgments)
+    """Each judgment must have an ID: see `Judgments.identified`."""
     optional = [
         Column("Segment_Slice", judgments.segment_slice, "segmentSlice", separator=" "),
         Column("Alignment", judgments.alignment, "alignment", separator=" "),
         _sources(judgments.source, origin),
     ]
     columns = [
-        Column("ID", judgments.id, "id") if has_ids else row_numbers(len(judgments)),
+        Column("ID", judgments.id, "id"),
         Column("Form_ID", forms.id[judgments.form], "formReference"),
         Column("Cognateset_ID", judgments.cognateset, "cognatesetReference"),
         flag_column("Doubt", judgments.doubt),

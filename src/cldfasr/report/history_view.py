@@ -49,8 +49,11 @@ class Story:
 class HistoryView(View):
     """Classes are numbered by concept; then those selected at the root; then by falling size."""
 
-    def __init__(self, history: History, run: Run, scores: GoldScores | None = None) -> None:
-        super().__init__(history.tree, history.nodes, history.method.title, run)
+    def __init__(
+        self, history: History, run: Run, scores: GoldScores | None = None, unit: str = ""
+    ) -> None:
+        languages, method = history.lexicon.languages, history.method.title
+        super().__init__(history.tree, history.nodes, languages, method, run, unit)
         self.history, self.scores, self.concepts = history, scores, history.lexicon.concepts
         self.is_probability = history.method.has_probabilities
         characters, states, events = history.characters, history.states, history.events
@@ -62,7 +65,6 @@ class HistoryView(View):
         self.rank = np.argsort(order)  # our number for each class of the History
         self.class_character, self.class_start = characters.class_character, characters.class_start
         self.class_label, self.class_size = characters.class_label[order], size[order]
-        self.words = self._words()
         self.states = states._replace(of_class=self.rank[states.of_class])
         self.events = events._replace(of_class=self.rank[events.of_class])
 
@@ -106,7 +108,8 @@ class HistoryView(View):
             for k, x in alignments(lexicon, classes, MOST_ALIGNED).items()
         }
 
-    def _words(self) -> ShownWords:
+    @cached_property
+    def words(self) -> ShownWords:
         """The judgments in their order, then the forms without any."""
         words = all_words(self.history)
         forms, judged = words.forms, words.judgments.form

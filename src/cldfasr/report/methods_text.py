@@ -5,104 +5,155 @@ from typing import Any
 
 from cldfasr.distances.detection import DETECTION_METHOD
 from cldfasr.distances.methods import MEASURES
+from cldfasr.io.provenance import CITATION, Run
 from cldfasr.phylogeny.forests import ROOTING_RULES
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.references import REFERENCES
 from cldfasr.report.tree_view import TreeView
 
-# A reference is listed if the paragraph has its key.
-_REFERENCES = {
-    "Criscuolo et al. 2006": "Criscuolo, A., Berry, V., Douzery, E. J. P. & Gascuel, O. 2006. SDM: "
-    "a fast distance-based approach for (super)tree building in phylogenomics. Systematic Biology "
-    "55, 740–755.",
-    "Felsenstein 1981": "Felsenstein, J. 1981. Evolutionary trees from DNA sequences: a maximum "
-    "likelihood approach. Journal of Molecular Evolution 17, 368–376.",
-    "Forkel et al. 2018": "Forkel, R. et al. 2018. Cross-Linguistic Data Formats, advancing data "
-    "sharing and re-use in comparative linguistics. Scientific Data 5, 180205.",
-    "Gascuel 1997": "Gascuel, O. 1997. BIONJ: an improved version of the NJ algorithm based on a "
-    "simple model of sequence data. Molecular Biology and Evolution 14, 685–695.",
-    "Gascuel 2000": "Gascuel, O. 2000. Data model and classification by trees: the minimum "
-    "variance reduction (MVR) method. Journal of Classification 17, 67–99.",
-    "Jäger 2013": "Jäger, G. 2013. Phylogenetic inference from word lists using weighted alignment "
-    "with empirically determined weights. Language Dynamics and Change 3, 245–291.",
-    "Jäger & List 2018": "Jäger, G. & List, J.-M. 2018. Using ancestral state reconstruction "
-    "methods for onomasiological reconstruction in multilingual word lists. Language Dynamics and "
-    "Change 8, 22–54.",
-    "Jäger & Wichmann 2016": "Jäger, G. & Wichmann, S. 2016. Inferring the world tree of languages "
-    "from word lists. In The Evolution of Language: Proceedings of EVOLANG 11.",
-    "List et al. 2014": "List, J.-M., Nelson-Sathi, S., Geisler, H. & Martin, W. 2014. Networks of "
-    "lexical borrowing and lateral gene transfer in language and genome evolution. BioEssays 36, "
-    "141–150.",
-    "Saitou & Nei 1987": "Saitou, N. & Nei, M. 1987. The neighbor-joining method: a new method for "
-    "reconstructing phylogenetic trees. Molecular Biology and Evolution 4, 406–425.",
-    "Sankoff 1975": "Sankoff, D. 1975. Minimal mutation trees of sequences. SIAM Journal on "
-    "Applied Mathematics 28, 35–42.",
-    "Wichmann et al. 2010": "Wichmann, S., Holman, E. W., Bakker, D. & Brown, C. H. 2010. "
-    "Evaluating linguistic distance measures. Physica A 389, 3632–3639.",
+# A run records only the options that differ from their defaults. Those without a sentence, such as
+# the name of a sheet, are in the table of settings alone.
+_ABOUT_THE_DATA = {
+    "clade": "The analysis was restricted to the clade of {}.",
+    "exclude_languages": "We left out {}.",
+    "exclude_concepts": "Of the concepts, we left out {}.",
+    "loans": "Forms marked as loans were left out.",
+    "doubtful": "Doubtful cognate judgments were left out.",
+    "keep_proto": "Proto-languages in the dataset were treated as attested.",
+    "min_items": "A language needed words for at least {} concepts.",
+    "min_shared": "Two languages needed at least {} concepts in common.",
+}
+_ABOUT_THE_METHOD = {
+    "ascertainment": "The likelihood was corrected for characters that cannot be observed.",
+    "costs": "The costs of changes between classes were set individually.",
+    "subfamilies": "Sub-families were those of the dataset’s column ‘{}’.",
+}
+# What a run decided about its trees is in its notes, which have these phrases.
+_ABOUT_THE_TREES = {
+    "shares of cognates (MVR)": "Languages were joined by minimum variance reduction "
+    "(Gascuel 2000) on their shares of cognates.",
+    "keeping the groups of": "The subgroups of an existing classification served as constraints.",
+    "by resampling concepts": "The sample was made by resampling the concepts.",
+    "Branch lengths were fitted": "Branch lengths were fitted to the cognate data.",
+    **{f"Rooted {rule}": f"The root was placed {rule}." for _, rule in ROOTING_RULES.values()},
 }
 
 
 def methods_text(view: HistoryView | TreeView) -> tuple[str, list[str]]:
     """The paragraph and its references."""
-    run = view.run
-    used = (
-        f"{len(view.tree.tips):,} languages of the dataset {run.origins[0].name}, "
-        f"using cldfasr {run.version}"
+    sentences = _tree(view) if isinstance(view, TreeView) else _reconstruction(view)
+    paragraph = " ".join(
+        [
+            *sentences,
+            f"We used cldfasr {view.run.version}, and the results are a CLDF dataset "
+            "(Forkel et al. 2018).",
+        ]
     )
-    sentences = _tree(view, used) if isinstance(view, TreeView) else _reconstruction(view, used)
-    if options := _listed(run.options):
-        sentences.append(f"The options set were: {options}; all others had their defaults.")
-    sentences.append("The results are a CLDF dataset (Forkel et al. 2018).")
-    paragraph = " ".join(sentences)
-    credits = [str(origin.properties.get("dc:bibliographicCitation", "")) for origin in run.origins]
-    cited = [text for key, text in _REFERENCES.items() if key in paragraph]
-    return paragraph, cited + list(dict.fromkeys(filter(None, credits)))
+    credits = [str(origin.properties.get(CITATION, "")) for origin in view.run.origins]
+    cited = [text for key, text in REFERENCES.items() if key in paragraph]
+    return paragraph, sorted({*cited, *filter(None, credits)})
 
 
-def _reconstruction(view: HistoryView, used: str) -> list[str]:
-    history, count = view.history, view.history.tree_count
-    trees = "one tree" if count == 1 else f"a sample of {count:,} trees"
-    given = " and ".join(f"‘{origin.name}’" for origin in view.run.origins[1:])
-    basis = f"based on {given}" if given else "inferred from the data"
+def settings(view: HistoryView | TreeView) -> list[tuple[str, str, str]]:
+    """The name, value and kind of each option that was set, and of each parameter."""
+    parameters = view.history.parameters if isinstance(view, HistoryView) else {}
+    return [
+        (name.replace("_", " "), setting_text(value), kind)
+        for kind, values in [("option", view.run.options), ("parameter", parameters)]
+        for name, value in values.items()
+    ]
+
+
+def setting_text(value: Any) -> str:
+    """
+    >>> [setting_text(value) for value in (["a", "b", "c"], False, 2 / 3)]
+    ['a, b and c', 'no', '0.66667']
+    """
+    if isinstance(value, list):
+        *first, last = list(map(setting_text, value)) or [""]
+        return f"{', '.join(first)} and {last}" if first else last
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.5g}" if isinstance(value, float) else str(value)
+
+
+def _reconstruction(view: HistoryView) -> list[str]:
+    history, run, characters = view.history, view.run, view.history.characters
     sentences = [
-        f"We reconstructed the cognate classes of the ancestors (Jäger & List 2018) of {used} "
-        f"with {history.method.prose.format(coding=history.method.coding)}.",
-        f"The analysis ran on {trees}, {basis}.",
+        f"We reconstructed which cognate classes the ancestors of {len(view.tree.tips):,} "
+        "languages used for each concept (Jäger & List 2018).",
+        f"The data, from ‘{run.origins[0].name}’, comprise {characters.class_count:,} classes for "
+        f"{len(characters.coded_characters):,} concepts.",
+        *_of_options(_ABOUT_THE_DATA, run),
     ]
     if DETECTION_METHOD in history.lexicon.judgments.method[:1]:
-        sentences.append(f"Cognate sets were detected automatically ({DETECTION_METHOD}).")
-    if parameters := _listed(history.parameters):
-        sentences.append(f"The parameters were: {parameters}.")
-    if view.scores:
-        found = view.scores.evaluation
-        low, high = found.f_interval
         sentences.append(
-            f"{view.scores.gold} was held out as the gold standard. On {found.concepts:,} "
-            f"concepts, precision was {found.precision:.3f}, recall {found.recall:.3f} and "
-            f"F {found.f_score:.3f} (95% bootstrap interval {low:.3f}–{high:.3f})."
+            "Cognates were detected automatically, by clustering the PMI scores of aligned words "
+            "(Jäger 2013) with average linkage."
+        )
+    sentences += _trees_used(run, history.tree_count)
+    prose = history.method.prose.format(coding=history.method.coding)
+    sentences += [
+        f"The classes were reconstructed with {prose}.",
+        *_of_options(_ABOUT_THE_METHOD, run),
+    ]
+    if {"gain", "loss"} <= set(history.parameters):
+        gain, loss = (setting_text(history.parameters[name]) for name in ("gain", "loss"))
+        sentences.append(f"Gains and losses were weighted {gain}:{loss}.")
+    if view.scores:
+        found, ancestor = view.scores.evaluation, view.nodes[view.scores.node]
+        name = (
+            ancestor.name
+            if ancestor.is_named
+            else f"the {ancestor.name[0].lower()}{ancestor.name[1:]}"
+        )
+        sentences.append(
+            f"We held out the dataset’s {view.scores.gold} as a gold standard, and compared our "
+            f"reconstruction of {name} with it on {found.concepts:,} concepts. Precision was "
+            f"{found.precision:.3f}, recall {found.recall:.3f} and the F-score {found.f_score:.3f} "
+            f"(95% bootstrap interval {found.f_interval[0]:.3f}–{found.f_interval[1]:.3f})."
         )
     return sentences
 
 
-def _tree(view: TreeView, used: str) -> list[str]:
-    measuring, options = view.matrix.measuring, view.run.options
+def _trees_used(run: Run, count: int) -> list[str]:
+    trees = "a single tree" if count == 1 else f"a sample of {count:,} trees"
+    given = setting_text([f"‘{origin.name}’" for origin in run.origins[1:]])
+    basis = f"based on {given}" if given else "inferred from the same data"
+    sentences = [f"The analysis ran on {trees}, {basis}."]
+    if burnin := run.options.get("burnin"):
+        share = f"{100 * burnin:g}%" if burnin < 1 else f"{burnin:,.0f}"
+        sentences.append(f"The first {share} of the source’s trees were discarded as burn-in.")
+    sentences += _of_options({"outgroup": "The outgroup, {}, served to place the root."}, run)
+    notes = " ".join(run.notes)
+    return sentences + [text for phrase, text in _ABOUT_THE_TREES.items() if phrase in notes]
+
+
+def _tree(view: TreeView) -> list[str]:
+    measuring, run = view.matrix.measuring, view.run
     measure = MEASURES[measuring.measure]
-    scores = (", trained anew" if measuring.own_scores else ", as published") * measure.has_scores
-    rule = ROOTING_RULES[options.get("rooting", "variance")][1]
     sentences = [
-        f"We inferred a tree of {used}. Distances were measured by {measure.prose}{scores}.",
-        f"The tree was built by {TREE_METHODS[view.method].prose}, and rooted "
-        f"{'on the outgroup' if 'outgroup' in options else rule}.",
+        f"We inferred a tree of {len(view.tree.tips):,} languages from their words for "
+        f"{len(view.matrix.lexicon.concepts):,} concepts in ‘{run.origins[0].name}’.",
+        *_of_options(_ABOUT_THE_DATA, run),
+        f"Distances were measured by {measure.prose}.",
     ]
-    if count := options.get("bootstrap"):
-        sentences.append(f"Support values are from {count:,} resamplings of the concepts.")
-    return sentences
+    if measure.has_scores:
+        scores = "trained anew" if measuring.own_scores else "the published ones"
+        sentences.append(f"The PMI scores were {scores}.")
+    rooted = _of_options({"outgroup": "on the outgroup {}"}, run)
+    rooted = rooted or [ROOTING_RULES[run.options.get("rooting", "variance")][1]]
+    sentences.append(
+        f"The tree was built by {TREE_METHODS[view.method].prose}, and rooted {rooted[0]}."
+    )
+    support = "Support values are from {} resamplings of the concepts."
+    return sentences + _of_options({"bootstrap": support}, run)
 
 
-def _listed(settings: Mapping[str, Any]) -> str:
-    def text(value: Any) -> str:
-        if isinstance(value, list):
-            return ", ".join(map(text, value))
-        return f"{value:.5g}" if isinstance(value, float) else str(value)
-
-    return "; ".join(f"{name.replace('_', ' ')} = {text(x)}" for name, x in settings.items())
+def _of_options(sentences: Mapping[str, str], run: Run) -> list[str]:
+    return [
+        sentence.format(setting_text(run.options[name]))
+        for name, sentence in sentences.items()
+        if name in run.options
+    ]

@@ -3,9 +3,10 @@
 import base64
 import hashlib
 import html
-import json
 from importlib.resources import files
 from string import Template
+
+import orjson
 
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.page_data import history_data, tree_data
@@ -14,7 +15,11 @@ from cldfasr.report.tree_view import TreeView
 REPORT = "report.html"
 SIGNATURE = b'<meta name="generator" content="cldfasr">'
 
-_SHARED = ("dom", "table", "tree", "methods")
+_SHARED = [
+    *("dom", "address", "search", "workbook", "saving", "table"),
+    *("nodes", "tree_picture", "tree", "methods"),
+]
+# A tab is a script that adds itself to `views`. They stand in this order.
 _OF_HISTORY = ["history", "wordlist", "concept", "reflexes", "changes", "network", "gold"]
 _OF_TREE = ["families", "heatmap"]
 
@@ -25,14 +30,14 @@ def page(view: HistoryView | TreeView) -> bytes:
     else:
         data, scripts = tree_data(view), _OF_TREE
     script = "\n".join(_asset(f"{name}.js") for name in (*_SHARED, *scripts, "start"))
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    text = orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
     return (
         Template(_asset("page.html"))
         .substitute(
             title=html.escape(view.run.title),
             style=_asset("report.css"),
             # Without "<", no text in the data can end its element.
-            data=text.replace("<", "\\u003c"),
+            data=text.replace(b"<", b"\\u003c").decode(),
             script=script,
             digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

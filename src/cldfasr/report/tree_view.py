@@ -1,6 +1,7 @@
 """A distance tree, with its families."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -34,26 +35,54 @@ class TreeView(View):
         run: Run,
         classification: TreeSpec | None = None,
     ) -> None:
-        super().__init__(tree, nodes, method, run)
-        self.matrix, languages = matrix, matrix.lexicon.languages
-        chosen = classification or ",".join(classifying_columns(languages))
-        is_named = isinstance(chosen, str | Path) and "(" not in str(chosen)
-        self.classified_by = Path(str(chosen)).name if is_named else "the tree given"
-        expected = expected_tree(chosen, languages, []) if chosen else None
-        node_of = {label: node for node, label in enumerate(tree.labels)}
-        self.families: list[tuple[Family, int]] = []  # each with the clade that fits it best
-        self.family_of_tip: dict[int, str] = {}
-        if expected and len(classified := expected.tip_labels) > 1:
-            for family in family_scores(self.tree.pruned(classified), expected):
-                clade = self.tree.common_ancestor(node_of[id] for id in family.clade_ends)
-                self.families.append((family, clade))
-                self.family_of_tip |= {node_of[id]: family.name for id in family.members}
-        self.family_at = {
+        super().__init__(tree, nodes, matrix.lexicon.languages, method, run)
+        self.matrix = matrix
+        self.classification = classification or ",".join(classifying_columns(self.languages))
+        given = str(self.classification)
+        is_named = isinstance(self.classification, str | Path) and "(" not in given
+        self.classified_by = Path(given).name if is_named else "the tree given"
+
+    @cached_property
+    def expected(self) -> Tree | None:
+        if not self.classification:
+            return None
+        expected = expected_tree(self.classification, self.languages, [])
+        return expected if len(expected.tips) > 1 else None
+
+    @cached_property
+    def families(self) -> list[tuple[Family, int]]:
+        """Each with the clade that fits it best."""
+        if not self.expected:
+            return []
+        scores = family_scores(self.tree.pruned(self.expected.tip_labels), self.expected)
+        ends = ([self._node_of[id] for id in family.clade_ends] for family in scores)
+        return list(zip(scores, map(self.tree.common_ancestor, ends), strict=True))
+
+    @cached_property
+    def family_at(self) -> dict[int, Family]:
+        """The clades that take the name of a family."""
+        return {
             node: family
             for family, node in sorted(self.families, key=lambda pair: pair[0].f)
             if family.f >= LEAST_FIT and self.layout.children[node] and node != self.tree.root
         }
-        self.distances = self._distances() if len(tree.tips) <= MOST_IN_HEAT_MAP else None
+
+    def family_numbers(self) -> list[int]:
+        """For each language's node, its place in `families`; else -1."""
+        of_id = {id: at for at, (family, _) in enumerate(self.families) for id in family.members}
+        return [of_id.get(label, -1) for label in self.tree.labels]
+
+    def aliases(self) -> list[list[str]]:
+        """With the names that the classification has for a language and its groups."""
+        aliases = super().aliases()
+        if expected := self.expected:
+            paths: dict[int, list[str]] = {expected.root: []}
+            for node, above in reversed(list(enumerate(expected.parent[:-1].tolist()))):
+                if expected.children[node]:
+                    paths[node] = [*paths[above], expected.labels[node].partition(" [")[0]]
+                else:
+                    aliases[self._node_of[expected.labels[node]]] += paths[above]
+        return aliases
 
     def large_families(self) -> list[int]:
         """Their clades."""
@@ -69,9 +98,15 @@ class TreeView(View):
         outer = [v for v in clades if not any(first[w] <= v < w for w in clades)]
         return self.layout.opened_to(outer)
 
-    def _distances(self) -> tuple[list[int], np.ndarray]:
-        """The tips from the top of the drawing down, and their matrix."""
+    def distances(self) -> tuple[list[int], np.ndarray] | None:
+        """For a heat map: the tips from the top of the drawing down, and their matrix."""
+        if len(self.tree.tips) > MOST_IN_HEAT_MAP:
+            return None
         tips = list(self.layout.unfolded())[: len(self.tree.tips)]
         row_of = {id: row for row, id in enumerate(self.matrix.lexicon.language_ids)}
         rows = [row_of[self.tree.labels[tip]] for tip in tips]
         return tips, self.matrix.values[np.ix_(rows, rows)].astype(float)
+
+    @cached_property
+    def _node_of(self) -> dict[str, int]:
+        return {label: node for node, label in enumerate(self.tree.labels)}

@@ -10,15 +10,17 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cldfasr._util.errors import InputError
+from cldfasr.io.folder import draft_in
 from cldfasr.io.metadata import METADATA
 from cldfasr.io.origin import Origin
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.tables import Table
 from cldfasr.io.text import decode, read_bytes, read_typed
 from cldfasr.io.writer import FORMAT_VERSION, Writer
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.model import Language, Lexicon
+from cldfasr.results.readme import README, readme
 
 _OF_THE_TREE = ("Is_Reconstructed", "Parent_ID", "Support")
 _ORIGINAL_ID = "Original_ID"
@@ -172,12 +174,25 @@ class Result:
         """What its tables hold."""
         raise NotImplementedError
 
-    def _finish(self, writer: Writer, module: str = "Wordlist") -> Run:
-        """Write the metadata. Returns the run as they have it, with the user's own title."""
+    def _methods(self) -> tuple[str, list[str]]:
+        """The paragraph for its README, and the references."""
+        return "", []
+
+    def _finish(self, writer: Writer, credits: Credits, module: str = "Wordlist") -> Run:
+        """Write metadata and README. Returns the run as they have it, with the user's title."""
         run = self.run
-        facts = {"command": self.command, "options": run.options, "notes": run.notes}
-        writer.finish(module, run.title, run.origins, facts | self._facts(), run.properties)
-        return Stored.at(writer.folder).run
+        facts: dict[str, object] = {
+            "command": self.command,
+            "options": run.options,
+            "notes": run.notes,
+        }
+        facts |= self._facts()
+        writer.finish(module, run.title, run.origins, facts, run.properties, credits)
+        stored = Stored.at(writer.folder)
+        if not draft_in(writer.folder).has_users_own(README):
+            text = readme(stored.run, stored.metadata, writer.row_counts, self._methods())
+            (writer.folder / README).write_bytes(text)
+        return stored.run
 
 
 def content_of_languages(languages: list[Language]) -> list[tuple]:

@@ -1,13 +1,15 @@
 """A History as the tables of a CLDF Wordlist, and back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
-from cldfasr.io.tables import Table, text_array
-from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, row_numbers
+from cldfasr.io.row_ids import content_numbers, row_ids, text_keys
+from cldfasr.io.tables import Table, blank_array, text_array
+from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, id_column
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.write import form_columns, write_cognates, write_cognatesets, write_concepts
 from cldfasr.reconstruction.causes import ERROR_KINDS, Errors
@@ -20,21 +22,45 @@ from cldfasr.results.base import Stored
 from cldfasr.results.tree_tables import node_ids, read_tree, write_tree
 
 _EVENTS = ("loss", "gain")
+_GOLD_FORM = "The gold language's forms in a missed class, or else all that it has for the concept"
+
+_COGID_DIGITS = 9  # so that programs with 32-bit integers can read them
+
+
+class _Places:
+    """Classes at nodes, as the first columns of a table."""
+
+    def __init__(self, history: History) -> None:
+        self.nodes = node_ids(history.tree, history.nodes)
+        self.concepts, self.sets = history.class_ids(np.arange(history.characters.class_count))
+        self.cogids = content_numbers(self.concepts, self.sets, digits=_COGID_DIGITS)
+        self._keys = [text_keys(x) for x in (self.nodes, self.concepts, self.sets)]
+
+    def keys(self, nodes: np.ndarray, classes: np.ndarray) -> list[np.ndarray]:
+        return [own[at] for own, at in zip(self._keys, (nodes, classes, classes), strict=True)]
+
+    def columns(self, nodes: np.ndarray, classes: np.ndarray) -> list[Column]:
+        return [
+            id_column(*self.keys(nodes, classes)),
+            Column("Language_ID", self.nodes[nodes], "languageReference"),
+            Column("Parameter_ID", self.concepts[classes], "parameterReference"),
+            Column("Cognateset_ID", self.sets[classes]),
+        ]
 
 
 def write_history(writer: Writer, history: History, unit: str) -> None:
     lexicon, states, events = history.lexicon, history.states, history.events
     write_tree(writer, lexicon.languages, history.tree, history.nodes, unit=unit)
-    words, concept_ids = all_words(history), write_concepts(writer, lexicon)
-    ids = node_ids(history.tree, history.nodes)
-    columns = form_columns(words.forms, ids, concept_ids, lexicon.origin) + _about_forms(words)
-    writer.table("forms.csv", columns, "FormTable")
+    places, concept_ids = _Places(history), write_concepts(writer, lexicon)
+    words = _identified(all_words(history), history, places)
+    columns = form_columns(words.forms, places.nodes, concept_ids, lexicon.origin)
+    writer.table("forms.csv", columns + _about_forms(words, places.cogids), "FormTable")
     write_cognates(writer, words.forms, words.judgments, lexicon.origin)
     write_cognatesets(writer, lexicon)
-    columns = _classes_at_nodes(history, states.node, states.of_class) + _scores(history)
+    columns = places.columns(states.node, states.of_class) + _scores(history)
     writer.table("states.csv", columns, about="Cognate classes at the ancestors")
     columns = [
-        *_classes_at_nodes(history, events.node, events.of_class),
+        *places.columns(events.node, events.of_class),
         Column("Event", text_array(_EVENTS)[events.is_gain.astype(int)]),
         flag_column("Loan", events.is_loan, "The class was gained by borrowing"),
     ]
@@ -44,27 +70,29 @@ def write_history(writer: Writer, history: History, unit: str) -> None:
 
 def write_errors(writer: Writer, history: History, node: int, errors: Errors) -> None:
     columns = [
-        *_classes_at_nodes(history, np.full(len(errors.of_class), node), errors.of_class),
+        *_Places(history).columns(np.full(len(errors.of_class), node), errors.of_class),
         Column("Error", text_array(ERROR_KINDS)[errors.is_miss.astype(int)]),
         Column("Causes", [";".join(causes) for causes in errors.causes], separator=";"),
+        Column("Gold_Form", errors.gold_forms, description=_GOLD_FORM),
     ]
     about = "Where the classes selected for the ancestor differ from those of the gold language"
     writer.table("errors.csv", columns, about=about)
 
 
-def _classes_at_nodes(history: History, nodes: np.ndarray, classes: np.ndarray) -> list[Column]:
-    concepts, sets = history.class_ids(classes)
-    return [
-        row_numbers(len(nodes)),
-        Column("Language_ID", node_ids(history.tree, history.nodes)[nodes], "languageReference"),
-        Column("Parameter_ID", concepts, "parameterReference"),
-        Column("Cognateset_ID", sets),
-    ]
+def _identified(words: WordsAtNodes, history: History, places: _Places) -> WordsAtNodes:
+    """An ancestor's form and its judgment get one ID, which no attested one has."""
+    forms, states, rows = history.lexicon.forms, history.states, words.state_rows
+    attested = forms.id, history.lexicon.judgments.identified(forms).id
+    keys = places.keys(states.node[rows], states.of_class[rows])
+    new = text_array(row_ids(*keys, taken=np.concatenate(attested).tolist()))
+    form_ids, judgment_ids = (np.append(own, new) for own in attested)
+    forms, judgments = replace(words.forms, id=form_ids), replace(words.judgments, id=judgment_ids)
+    return replace(words, forms=forms, judgments=judgments)
 
 
 def _scores(history: History) -> list[Column]:
     states, is_probability = history.states, history.method.has_probabilities
-    scores, blank = (states.score + 0.0).tolist(), [None] * len(states.score)
+    scores, blank = states.score + 0.0, np.full(len(states.score), np.nan)
     probabilities, others = (scores, blank) if is_probability else (blank, scores)
     return [
         decimal_column("Probability", probabilities, places=PLACES),
@@ -74,22 +102,26 @@ def _scores(history: History) -> list[Column]:
     ]
 
 
-def _about_forms(words: WordsAtNodes) -> list[Column]:
-    sets = [""] * len(words.forms)
-    for form, name in zip(words.judgments.form.tolist(), words.judgments.cognateset, strict=True):
+def _about_forms(words: WordsAtNodes, cogids: np.ndarray) -> list[Column]:
+    sets, judged = blank_array(len(words.forms)), words.judgments
+    is_alone = np.bincount(judged.form)[judged.form] == 1
+    sets[judged.form[is_alone]] = judged.cognateset[is_alone]
+    for form, name in zip(judged.form[~is_alone], judged.cognateset[~is_alone], strict=True):
         sets[form] = f"{sets[form]}, {name}" if sets[form] else name
     is_reflex = words.reflexes >= 0
+    reflex_ids = np.where(is_reflex, words.forms.id[words.reflexes], "")
+    numbers = text_array(map(str, [0, *cogids.tolist()]))[words.cogids()]
     return [
         Column("Cognacy", sets, description="The form's cognate sets"),
-        Column("Cogid", words.cogids().tolist(), "", "integer", description="For LingPy"),
+        Column("Cogid", numbers, "", "integer", description="For LingPy"),
         Column(
             "Form_Type",
-            ["attested"] * words.attested + np.where(is_reflex, "reflex", "root").tolist(),
+            ["attested"] * words.attested + text_array(["root", "reflex"])[1 * is_reflex].tolist(),
             description="An ancestor has the set's root form, or else a typical reflex",
         ),
         Column(
             "Reflex_ID",
-            [*[""] * words.attested, *np.where(is_reflex, words.forms.id[words.reflexes], "")],
+            np.append(blank_array(words.attested), reflex_ids),
             description="The attested form that stands in for the ancestor's",
             references="forms.csv",
         ),
@@ -122,7 +154,7 @@ def read_errors(stored: Stored, history: History) -> Errors:
     table, node_of = stored.table("errors.csv"), read_tree(stored)[2]
     classes = _places(table, node_of, _class_numbers(history.lexicon, history.characters))[1]
     causes = [cell.split(";") if cell else [] for cell in table.optional("Causes")]
-    return Errors(classes, _kinds(table, "Error", ERROR_KINDS), causes)
+    return Errors(classes, _kinds(table, "Error", ERROR_KINDS), causes, table.optional("Gold_Form"))
 
 
 def _class_name(concept: str, cognateset: str) -> str:

@@ -11,9 +11,10 @@ from cldfasr.alignment.pmi_file import as_json, from_json
 from cldfasr.distances.lookup import Lookup
 from cldfasr.distances.matrix import PLACES, DistanceMatrix, Measuring
 from cldfasr.distances.methods import MEASURES
+from cldfasr.io.row_ids import text_keys
 from cldfasr.io.tables import text_array
 from cldfasr.io.text import read_typed
-from cldfasr.io.writer import Column, Writer, decimal_column, row_numbers
+from cldfasr.io.writer import Column, Writer, decimal_column, id_column
 from cldfasr.results.base import Stored, content_of_words
 
 MAX_CSV_PAIRS = 500_000
@@ -28,9 +29,9 @@ def write_matrix(writer: Writer, matrix: DistanceMatrix, ids: Sequence[str]) -> 
         np.save(writer.medium("distances", _BINARY, "application/octet-stream"), matrix.values)
         return
     (rows, columns), names = matrix.pairs(), text_array(ids)
-    values = matrix.values[rows, columns]
+    values, keys = matrix.values[rows, columns], text_keys(names)
     table = [
-        row_numbers(len(values)),
+        id_column(keys[matrix.rows[rows]], keys[columns]),
         Column(_PAIR[0], names[matrix.rows[rows]], references="languages.csv"),
         Column(_PAIR[1], names[columns], references="languages.csv"),
         decimal_column("Distance", values, "Empty if the languages share too few concepts", PLACES),

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from cldfasr.io.writer import Column, Writer, row_numbers
+from cldfasr.io.writer import Column, Writer, id_column
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links
 from cldfasr.results.tree_tables import node_ids
@@ -51,7 +51,7 @@ def lateral_network(history: History, links: Links) -> Any:
 def write_links(writer: Writer, history: History, links: Links) -> None:
     ids, (concepts, sets) = node_ids(history.tree, history.nodes), history.class_ids(links.of_class)
     columns = [
-        row_numbers(len(sets)),
+        id_column(ids[links.one], ids[links.other], concepts, sets),
         Column("Language_A_ID", ids[links.one], references="languages.csv"),
         Column("Language_B_ID", ids[links.other], references="languages.csv"),
         Column("Parameter_ID", concepts, "parameterReference"),

@@ -10,7 +10,7 @@ import numpy as np
 from cldfasr.distances.detection import DETECTION_METHOD
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
 from cldfasr.lexicon.selection import Names, concept_finder
@@ -20,6 +20,7 @@ from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links, lateral_links
 from cldfasr.report import plots
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.results.base import Result, Stored, content_of_words
 from cldfasr.results.history_tables import read_errors, read_history, write_errors, write_history
@@ -150,7 +151,7 @@ class Reconstruction(Result):
     @cached_property
     def view(self) -> HistoryView:
         """What the report and the figures show."""
-        return HistoryView(self.history, self.run, self.scores)
+        return HistoryView(self.history, self.run, self.scores, self.unit)
 
     def plot_concept(
         self,
@@ -178,9 +179,20 @@ class Reconstruction(Result):
         return ResultTable(title, ["Concept", "Word", "Class", score], rows)._repr_html_()
 
     def to_cldf(
-        self, folder: str | Path, links: bool = False, graphml: bool = False, report: bool = True
+        self,
+        folder: str | Path,
+        links: bool = False,
+        graphml: bool = False,
+        report: bool = True,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
     ) -> Path:
-        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links."""
+        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links.
+
+        The title, citation and licence stay with the folder when a later run replaces it.
+        """
         history = self.history
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
@@ -191,7 +203,7 @@ class Reconstruction(Result):
                 write_graphml(writer, history, self._links)
             if self.scores:
                 write_errors(writer, history, self.scores.node, self.scores.errors)
-            written = replace(self, run=self._finish(writer))
+            written = replace(self, run=self._finish(writer, Credits(title, citation, license)))
             if report:
                 (staging / REPORT).write_bytes(page(written.view))
         return Path(folder) / METADATA
@@ -218,6 +230,9 @@ class Reconstruction(Result):
             against = {"gold": scores.gold, "node": node, "baseline": asdict(scores.baseline)}
             facts["evaluation"] = asdict(scores.evaluation) | against
         return facts
+
+    def _methods(self) -> tuple[str, list[str]]:
+        return methods_text(self.view)
 
     def _content(self) -> tuple:
         history = self.history

@@ -4,7 +4,8 @@
 // These choices go along from one view to the next.
 const CARRIED = ["ancestor", "concept", "folds"];
 
-const currentView = () => views.find(({ id }) => `#${id}` === location.hash.split("?")[0]) ?? views[0];
+const currentView = () =>
+  views.find(({ id }) => `#${id}` === location.hash.split("?")[0]) ?? views[0];
 const choices = () => Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
 
 // An empty value removes a choice.

@@ -5,13 +5,20 @@ function renderBranch() {
   const chosen = chosenNode() ?? root;
   const node = hasBranch(chosen) ? chosen : tree.children[root].at(-1);
   const above = tree.parent[node];
-  const events = concepts.flatMap((concept) => eventsOf(concept).filter((event) => event.node === node));
+  const events = concepts.flatMap((concept) =>
+    eventsOf(concept).filter((event) => event.node === node),
+  );
   const side = (title, isGain) => {
     const rows = events
       .filter((event) => event.isGain === isGain)
       .map((event) => ({ ...event, word: wordAt(event.concept, event.k, isGain ? node : above) }));
     const options = { id: title.toLowerCase(), name: `${title} by ${tree.name[node]}` };
-    return html("div", {}, heading(`${title} (${rows.length})`), table([conceptColumn, classColumn("Word")], rows, options));
+    return html(
+      "div",
+      {},
+      heading(`${title} (${rows.length})`),
+      table([conceptColumn, classColumn("Word")], rows, options),
+    );
   };
   return [
     controls(nodeChooser("Branch leading to", node, hasBranch)),
@@ -22,8 +29,11 @@ function renderBranch() {
 }
 
 function renderStability() {
-  const rows = codedConcepts.map((concept) => ({ concept })).sort((a, b) => b.concept.stability - a.concept.stability);
-  const changes = (isGain) => (row) => row.concept.events.isGain.filter((kind) => kind === isGain).length;
+  const rows = codedConcepts
+    .map((concept) => ({ concept }))
+    .sort((a, b) => b.concept.stability - a.concept.stability);
+  const changes = (isGain) => (row) =>
+    row.concept.events.isGain.filter((kind) => kind === isGain).length;
   const columns = [
     conceptColumn,
     barColumn("Stability", (row) => row.concept.stability),
@@ -33,7 +43,9 @@ function renderStability() {
     numberColumn("Losses", changes(0)),
   ];
   return [
-    note("Stability is the share of branches on which the concept has no gain or loss, among those with data below them."),
+    note(
+      "Stability is the share of branches on which the concept has no gain or loss, among those with data below them.",
+    ),
     table(columns, rows, { search: "Search concepts" }),
   ];
 }

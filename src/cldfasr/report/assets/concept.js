@@ -64,8 +64,8 @@ function eventMarks(concept, events, node, colour) {
   });
 }
 
-const wordPiece = (concept, k, text, colour, after = "") => ({
-  text: shortened(text) + after,
+const wordPiece = (concept, k, text, colour, before = "", after = "") => ({
+  text: before + shortened(text) + after,
   small: k === UNCODED ? " not coded" : ` ${shortSet(concept, k)}`,
   fill: k === UNCODED ? "#fff" : colour(k),
   title: k === UNCODED ? text : classText(concept, k, text),
@@ -75,7 +75,7 @@ const wordPiece = (concept, k, text, colour, after = "") => ({
 function tipWords(concept, node, colour) {
   const pieces = wordsWhere(concept, (v) => v === node).map(({ row, k, text }) => {
     const isLoan = concept.loans.includes(row) || isLoanAt(concept, k, node);
-    return wordPiece(concept, k, text, colour, loanMark(isLoan));
+    return wordPiece(concept, k, text, colour, "", loanMark(isLoan));
   });
   return pieces.length ? pieces : [{ small: "no word" }];
 }
@@ -86,7 +86,9 @@ function cladeWords(concept, node, colour, focus) {
   const counts = tally(new Map(words.map((word) => [`${word.node} ${word.k}`, word.k])).values());
   const pieces = counts
     .filter(([k], index) => index < 3 || k === focus)
-    .map(([k, count]) => wordPiece(concept, k, reflexesBelow(concept, k, node)[0], colour, ` ×${count}`));
+    .map(([k, count]) =>
+      wordPiece(concept, k, reflexesBelow(concept, k, node)[0], colour, `${count}× `),
+    );
   const rest = counts.length - pieces.length;
   if (rest > 0) pieces.push({ small: `and ${rest} more`, kind: "folded more" });
   return pieces.length ? pieces : [{ small: "no coded word" }];
@@ -106,7 +108,8 @@ function ancestorCard(concept, node) {
 function conceptDrawing(concept, focus) {
   // A chosen class keeps its colour, or gets one, and the others turn grey.
   const chosen = data.colours.classes[focus] ?? data.colours.link;
-  const colour = (k) => (focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other);
+  const colour = (k) =>
+    focus === undefined ? colourOf(k) : k === focus ? chosen : data.colours.other;
   const events = Map.groupBy(eventsOf(concept), (event) => event.node);
   const line = ({ k, score }) => `${classText(concept, k)} ${scoreText(score)}`;
   return new TreeDrawing({
@@ -114,8 +117,12 @@ function conceptDrawing(concept, focus) {
     key: CONCEPT_KEY,
     step: 24,
     span: tips.length > tree.mostRows ? 120 : 320,
-    detail: (node) => (isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus)),
-    mark: (node) => [pie(pieShares(statesAt(concept, node)), colour), statesAt(concept, node).slice(0, 8).map(line)],
+    detail: (node) =>
+      isTip(node) ? tipWords(concept, node, colour) : cladeWords(concept, node, colour, focus),
+    mark: (node) => [
+      pie(pieShares(statesAt(concept, node)), colour),
+      statesAt(concept, node).slice(0, 8).map(line),
+    ],
     events: (node) => eventMarks(concept, events.get(node) ?? [], node, colour),
     card: (node) => ancestorCard(concept, node),
   });
@@ -125,12 +132,20 @@ function classLegend(concept, focus) {
   function classButton(k) {
     const onclick = () => go({ set: k === focus ? "" : concept.sets[k] });
     const size = html("small", {}, ` (${concept.sizes[k]})`);
-    return filled(chip(concept, k, concept.labels[k], "button"), { onclick, "aria-pressed": k === focus }, [size]);
+    return filled(
+      chip(concept, k, concept.labels[k], "button"),
+      { onclick, "aria-pressed": k === focus },
+      [size],
+    );
   }
   const coloured = data.colours.classes.length;
   const isFirst = (k) => k < coloured || k === focus;
   const order = range(concept.sets.length).sort((a, b) => isFirst(b) - isFirst(a));
-  return html("div", { class: "legend" }, some(order, coloured + (focus >= coloured), classButton, ""));
+  return html(
+    "div",
+    { class: "legend" },
+    some(order, coloured + (focus >= coloured), classButton, ""),
+  );
 }
 
 function renderConcept() {
@@ -139,7 +154,10 @@ function renderConcept() {
   const drawing = conceptDrawing(concept, focus);
   const options = concepts.map(({ id, name }) => [id, name]);
   return [
-    controls(menu("Concept", options, concept.id, (id) => go({ concept: id, set: "" })), drawing.controls()),
+    controls(
+      menu("Concept", options, concept.id, (id) => go({ concept: id, set: "" })),
+      drawing.controls(),
+    ),
     heading(`‘${concept.name}’`),
     classLegend(concept, focus),
     goldBeside(concept),

@@ -25,7 +25,8 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const FOCUSABLE = "a, button, input, select, [tabindex]";
 const identity = (element) =>
-  element.tagName + (element.dataset.id ?? element.getAttribute("aria-label") ?? element.textContent);
+  element.tagName +
+  (element.dataset.id ?? element.getAttribute("aria-label") ?? element.textContent);
 
 // The focus returns to the element that takes the place of the one that had it.
 function refill(element, ...children) {
@@ -35,7 +36,8 @@ function refill(element, ...children) {
   const place = focused && likeIt().indexOf(focused);
   element.replaceChildren();
   filled(element, {}, children);
-  if (focused) (likeIt()[place] ?? filled(element, { tabindex: -1 }, [])).focus({ preventScroll: true });
+  if (focused)
+    (likeIt()[place] ?? filled(element, { tabindex: -1 }, [])).focus({ preventScroll: true });
 }
 
 const note = (...text) => html("p", { class: "note" }, text);
@@ -43,14 +45,16 @@ const note = (...text) => html("p", { class: "note" }, text);
 const advice = (...text) => html("span", { class: "advice" }, text);
 const heading = (...text) => html("h2", {}, text);
 const controls = (...children) => html("div", { class: "controls" }, children);
-const button = (text, onclick, kind) => html("button", { type: "button", class: kind, onclick }, text);
+const button = (text, onclick, kind) =>
+  html("button", { type: "button", class: kind, onclick }, text);
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const shortened = (text, most = 28) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
-const joined = (parts, separator = ", ") => parts.map((part, index) => [index > 0 && separator, part]);
+const joined = (parts, separator = ", ") =>
+  parts.map((part, index) => [index > 0 && separator, part]);
 
 // The first few items, each as `render` shows it, and a button for the rest.
 function some(items, most, render = (item) => item, separator = ", ") {
@@ -87,5 +91,6 @@ const completedForPrint = (element, complete) =>
   filled(element, { "data-partial": "", oncomplete: complete }, []);
 
 addEventListener("beforeprint", () => {
-  for (const each of main.querySelectorAll("[data-partial]")) each.dispatchEvent(new Event("complete"));
+  for (const each of main.querySelectorAll("[data-partial]"))
+    each.dispatchEvent(new Event("complete"));
 });

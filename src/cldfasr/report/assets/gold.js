@@ -60,7 +60,8 @@ const oursColumn = listColumn(
 );
 
 function errorTables(rows, gold) {
-  const count = (kind) => (cause) => rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
+  const count = (kind) => (cause) =>
+    rows.filter((row) => row.kind === kind && row.causes.includes(cause)).length;
   const byCause = [
     { title: "Cause", value: (cause) => cause },
     numberColumn("Misses", count("miss")),
@@ -94,7 +95,9 @@ function goldBeside(concept) {
     const error = [`A ${row.kind}: `, chip(concept, row.k, row.word), `. ${gold} has ${row.gold}`];
     return html("p", { class: "note error" }, error, `, and ${tree.name[node]} has `, ours, ".");
   };
-  return errorRows(data.evaluation).filter((row) => row.concept === concept).map(line);
+  return errorRows(data.evaluation)
+    .filter((row) => row.concept === concept)
+    .map(line);
 }
 
 function renderGold() {

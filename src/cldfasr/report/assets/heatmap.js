@@ -8,7 +8,12 @@ function heatMap(names, values, least, most) {
   const cell = (value, i, j) => {
     const share = (value - least) / (most - least || 1);
     const [x, y] = [margin + j * side, margin + i * side];
-    const number = { x: x + side / 2, y: y + 18, "text-anchor": "middle", fill: share < 0.35 ? "#fff" : "#000" };
+    const number = {
+      x: x + side / 2,
+      y: y + 18,
+      "text-anchor": "middle",
+      fill: share < 0.35 ? "#fff" : "#000",
+    };
     return svg(
       "g",
       {},
@@ -24,7 +29,9 @@ function heatMap(names, values, least, most) {
       svg("text", { transform: `translate(${middle} ${margin - 5}) rotate(-90)` }, name),
     ];
   });
-  const cells = values.map((row, i) => row.map((value, j) => i !== j && value !== null && cell(value, i, j)));
+  const cells = values.map((row, i) =>
+    row.map((value, j) => i !== j && value !== null && cell(value, i, j)),
+  );
   const size = margin + side * names.length;
   return sheet(size, 0, size, svg("g", { class: "heatmap", "font-size": 11 }, labels, cells));
 }
@@ -38,8 +45,14 @@ function renderHeatMap() {
   const matrix = () => [["", ...names], ...values.map((row, i) => [names[i], ...row])];
   const style = `background: linear-gradient(to right, ${[0, 0.5, 1].map(shade)})`;
   return [
-    controls(saveButtons("Distances", { ...pictureFormats(() => picture), ...tableFormats(matrix) })),
-    note(`Close ${least.toFixed(2)}`, html("span", { class: "scale", style }), `${most.toFixed(2)} distant`),
+    controls(
+      saveButtons("Distances", { ...pictureFormats(() => picture), ...tableFormats(matrix) }),
+    ),
+    note(
+      `Close ${least.toFixed(2)}`,
+      html("span", { class: "scale", style }),
+      `${most.toFixed(2)} distant`,
+    ),
     html("div", { class: "scroll" }, picture),
   ];
 }

@@ -14,7 +14,11 @@ function statesAt(concept, node) {
   concept.starts ??= rows.map((count) => (total += count) - count);
   return range(rows[root - node])
     .map((offset) => concept.starts[root - node] + offset)
-    .map((row) => ({ k: concept.states.class[row], score: thousandths[row] / 1000, isSelected: selected[row] }));
+    .map((row) => ({
+      k: concept.states.class[row],
+      score: thousandths[row] / 1000,
+      isSelected: selected[row],
+    }));
 }
 
 // Those of the words for which `test(node, class)` holds.
@@ -22,7 +26,8 @@ function wordsWhere(concept, test) {
   const { node, text, class: k } = concept.words;
   const found = [];
   for (let row = 0; row < node.length; row++) {
-    if (test(node[row], k[row])) found.push({ row, node: node[row], k: k[row], text: concept.texts[text[row]] });
+    if (test(node[row], k[row]))
+      found.push({ row, node: node[row], k: k[row], text: concept.texts[text[row]] });
   }
   return found;
 }
@@ -61,11 +66,21 @@ const shortSet = (concept, k) => shortened(concept.sets[k].replace(`${concept.id
 function chip(concept, k, text, tag = "span") {
   const style = `background: ${colourOf(k)}; color: ${inkOn(colourOf(k))}`;
   const title = classText(concept, k, text);
-  return html(tag, { class: "chip", style, title }, text, " ", html("small", {}, shortSet(concept, k)));
+  return html(
+    tag,
+    { class: "chip", style, title },
+    text,
+    " ",
+    html("small", {}, shortSet(concept, k)),
+  );
 }
 
 const classLink = (concept, k, content, node) =>
-  link("concept", { concept: concept.id, set: concept.sets[k], ...(node >= 0 && choiceOf(node)) }, content);
+  link(
+    "concept",
+    { concept: concept.id, set: concept.sets[k], ...(node >= 0 && choiceOf(node)) },
+    content,
+  );
 
 const branchLink = (node) => link("branches", choiceOf(node), tree.label[node]);
 
@@ -85,7 +100,8 @@ function classColumn(title, none = "") {
   ];
   return {
     title,
-    value: (row) => (set(row) === undefined ? "" : `${word(row)} ${set(row)}${loanMark(row.isLoan)}`),
+    value: (row) =>
+      set(row) === undefined ? "" : `${word(row)} ${set(row)}${loanMark(row.isLoan)}`,
     cell: (row) => (set(row) === undefined ? html("small", {}, none) : cell(row)),
     saved: { [title]: word, "Cognate set": set, Loan: (row) => (row.isLoan ? "yes" : "") },
   };

@@ -8,11 +8,20 @@ function renderMethods() {
     getSelection().selectAllChildren(prose);
     event.target.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
   }
-  const columns = ["Name", "Value", "Kind"].map((title, at) => ({ title, value: (row) => row[at] }));
+  const columns = ["Name", "Value", "Kind"].map((title, at) => ({
+    title,
+    value: (row) => row[at],
+  }));
   return [
     prose,
     controls(button("Copy text and references", copy)),
-    notes.length > 0 && [heading("What the run left out or decided"), notes.map((line) => note(line))],
-    settings.length > 0 && [heading("Options and parameters"), table(columns, settings, { name: "Settings" })],
+    notes.length > 0 && [
+      heading("What the run left out or decided"),
+      notes.map((line) => note(line)),
+    ],
+    settings.length > 0 && [
+      heading("Options and parameters"),
+      table(columns, settings, { name: "Settings" }),
+    ],
   ];
 }

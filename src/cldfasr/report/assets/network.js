@@ -8,7 +8,8 @@ function renderOrigins() {
     .sort((a, b) => b.nodes.length - a.nodes.length);
   const loan = (node, { concept, k }) => loanMark(isLoanAt(concept, k, node));
   const text = (node, row) => tree.label[node] + loan(node, row);
-  const place = (node, row) => (node === root ? tree.name[root] : [branchLink(node), loan(node, row)]);
+  const place = (node, row) =>
+    node === root ? tree.name[root] : [branchLink(node), loan(node, row)];
   const { saved, ...word } = classColumn("Word");
   delete saved.Loan; // Here it is a matter of each origin.
   const columns = [
@@ -27,7 +28,8 @@ function renderOrigins() {
 }
 
 const LINK_COUNTS = ["5", "10", "20", "50", "100", "200"];
-const LINK_KEY = "A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction.";
+const LINK_KEY =
+  "A link joins two branches on which the same classes arose, and is wider the more there are. It has no direction.";
 const linkName = ({ ends }) => ends.map((node) => tree.label[node]).join(" – ");
 
 // Curves bend to the left, away from the names. Links into a folded clade are not drawn.
@@ -52,12 +54,14 @@ function linkCurves(links, point) {
 }
 
 function renderNetwork() {
-  if (!data.links.length) return note("No class has several origins, so there are no lateral links.");
+  if (!data.links.length)
+    return note("No class has several origins, so there are no lateral links.");
   const isLarge = tips.length > tree.mostRows;
   const count = LINK_COUNTS.find((n) => n === choices().links) ?? (isLarge ? "10" : "20");
-  const links = data.links
-    .slice(0, Number(count))
-    .map(([one, other, numbers]) => ({ ends: [one, other], words: numbers.map((n) => classes[n]) }));
+  const links = data.links.slice(0, Number(count)).map(([one, other, numbers]) => ({
+    ends: [one, other],
+    words: numbers.map((n) => classes[n]),
+  }));
   const drawing = new TreeDrawing({
     title: `The ${links.length} heaviest lateral links`,
     key: LINK_KEY,
@@ -72,11 +76,20 @@ function renderNetwork() {
   const columns = [
     { title: "Link", value: linkName },
     numberColumn("Classes", (each) => each.words.length),
-    listColumn("Words", (each) => each.words, 8, text, (word, each) => classLink(...word, text(word, each))),
+    listColumn(
+      "Words",
+      (each) => each.words,
+      8,
+      text,
+      (word, each) => classLink(...word, text(word, each)),
+    ),
   ];
   const options = LINK_COUNTS.map((n) => [n, n]);
   return [
-    controls(menu("Heaviest links", options, count, (n) => go({ links: n })), drawing.controls()),
+    controls(
+      menu("Heaviest links", options, count, (n) => go({ links: n })),
+      drawing.controls(),
+    ),
     note(LINK_KEY, advice(TREE_KEYS)),
     drawing.element,
     table(columns, links, { name: "Lateral links" }),

@@ -1,6 +1,11 @@
 // The reflexes of one class: aligned where they are transcribed, and all as written.
 
-const speakersColumn = listColumn("Languages", (row) => [...new Set(row.nodes)], 6, (node) => tree.name[node]);
+const speakersColumn = listColumn(
+  "Languages",
+  (row) => [...new Set(row.nodes)],
+  6,
+  (node) => tree.name[node],
+);
 
 function alignmentTable(rows) {
   const sound = (text) => html("td", { class: text === "-" ? "sound gap" : "sound" }, text);

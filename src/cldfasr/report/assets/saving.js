@@ -9,7 +9,9 @@ function saveButtons(name, formats) {
     refill(problem);
     try {
       const href = URL.createObjectURL(new Blob([await make()]));
-      const stem = shortened(name, 80).replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+      const stem = shortened(name, 80)
+        .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")
+        .replace(/^-|-$/g, "");
       html("a", { href, download: `${stem}.${ending}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     } catch (error) {
@@ -42,10 +44,14 @@ const svgText = (picture) => printable(new XMLSerializer().serializeToString(pic
 async function png(picture) {
   const [width, height] = ["width", "height"].map((side) => Number(picture.getAttribute(side)));
   const scale = Math.min(3, MOST_PIXELS / Math.max(width, height));
-  if (scale < 1) throw new Error("This is too large for a PNG. Fold some clades, or save it as SVG.");
+  if (scale < 1)
+    throw new Error("This is too large for a PNG. Fold some clades, or save it as SVG.");
   const image = html("img", { src: `data:image/svg+xml,${encodeURIComponent(svgText(picture))}` });
   await image.decode();
-  const canvas = html("canvas", { width: Math.floor(scale * width), height: Math.floor(scale * height) });
+  const canvas = html("canvas", {
+    width: Math.floor(scale * width),
+    height: Math.floor(scale * height),
+  });
   const context = canvas.getContext("2d");
   context.fillStyle = "#fff";
   context.fillRect(0, 0, canvas.width, canvas.height);

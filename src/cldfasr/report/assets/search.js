@@ -1,7 +1,10 @@
 // Searches. They pass over case, accents, spaces and punctuation.
 
 const searchKey = (text) =>
-  text.normalize("NFD").toLowerCase().replace(/[\p{M}\p{P}\p{Z}]/gu, "");
+  text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[\p{M}\p{P}\p{Z}]/gu, "");
 
 // Its text is in the address, under `name`.
 function searchBox(label, name, onSearch) {

@@ -4,7 +4,11 @@ views.push({ id: "methods", title: "Methods", render: renderMethods });
 
 function drawTabs() {
   const tab = (view) =>
-    filled(link(view.id, {}, view.title), { "aria-current": view === currentView() ? "page" : null }, []);
+    filled(
+      link(view.id, {}, view.title),
+      { "aria-current": view === currentView() ? "page" : null },
+      [],
+    );
   refill(document.querySelector("nav"), views.map(tab));
   document.body.dataset.shown = location.hash;
 }
@@ -28,12 +32,21 @@ function show() {
   [shownView, shownStep, shownWidth] = [view, history.state.step, innerWidth];
 }
 
-const sizes = [counted(tips.length, "language"), data.concepts && counted(data.concepts.length, "concept")];
-refill(document.getElementById("summary"), joined([...sizes.filter(Boolean), `method ${data.method}`], " · "));
+const sizes = [
+  counted(tips.length, "language"),
+  data.concepts && counted(data.concepts.length, "concept"),
+];
+refill(
+  document.getElementById("summary"),
+  joined([...sizes.filter(Boolean), `method ${data.method}`], " · "),
+);
 refill(document.getElementById("credits"), joined(data.credits, " · "));
 history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 addEventListener("remembered", drawTabs);
 // A tree is fitted to the window.
-addEventListener("resize", () => innerWidth !== shownWidth && main.querySelector(".tree") && show());
+addEventListener(
+  "resize",
+  () => innerWidth !== shownWidth && main.querySelector(".tree") && show(),
+);
 show();

@@ -10,7 +10,11 @@ function table(columns, rows, { name = currentView().title, id = "", search = nu
   const [sortName, limitName] = ["sort", "rows"].map((what) => (id ? `${id}-${what}` : what));
   const kind = (column) => (column.isNumber ? "number" : null);
   const cell = (row) => (column) =>
-    html("td", { class: kind(column), "data-title": column.title }, (column.cell ?? column.value)(row));
+    html(
+      "td",
+      { class: kind(column), "data-title": column.title },
+      (column.cell ?? column.value)(row),
+    );
 
   // The column and the direction. A minus before a title stands for falling order.
   function sorting() {
@@ -49,7 +53,10 @@ function table(columns, rows, { name = currentView().title, id = "", search = nu
     const found = chosenRows();
     const showMore = () => change({ [limitName]: limit + 3 * PAGE_OF_ROWS });
     refill(head, html("tr", {}, columns.map(header)));
-    refill(body, found.slice(0, limit).map((row) => html("tr", {}, columns.map(cell(row)))));
+    refill(
+      body,
+      found.slice(0, limit).map((row) => html("tr", {}, columns.map(cell(row)))),
+    );
     refill(
       more,
       !found.length && note("None."),
@@ -58,15 +65,25 @@ function table(columns, rows, { name = currentView().title, id = "", search = nu
   }
 
   function savedRows() {
-    const saved = columns.flatMap(({ title, value, saved }) => Object.entries(saved ?? { [title]: value }));
+    const saved = columns.flatMap(({ title, value, saved }) =>
+      Object.entries(saved ?? { [title]: value }),
+    );
     const cells = (row) => saved.map(([, value]) => value(row) ?? null);
     return [saved.map(([title]) => title), ...chosenRows().map(cells)];
   }
 
   draw();
   const box = search && searchBox(search, "search", () => draw());
-  const listing = completedForPrint(html("table", { class: "listing" }, head, body), () => draw(Infinity));
-  return html("div", { id: id || null }, controls(box, saveButtons(name, tableFormats(savedRows))), listing, more);
+  const listing = completedForPrint(html("table", { class: "listing" }, head, body), () =>
+    draw(Infinity),
+  );
+  return html(
+    "div",
+    { id: id || null },
+    controls(box, saveButtons(name, tableFormats(savedRows))),
+    listing,
+    more,
+  );
 }
 
 const numberColumn = (title, value, places = 0) => ({
@@ -86,6 +103,9 @@ const barColumn = (title, value) => ({
 // Its cells list items, of which `text` is searched and saved, and `render` is shown.
 const listColumn = (title, items, most, text, render = text) => ({
   title,
-  value: (row) => items(row).map((item) => text(item, row)).join(", "),
+  value: (row) =>
+    items(row)
+      .map((item) => text(item, row))
+      .join(", "),
   cell: (row) => some(items(row), most, (item) => render(item, row)),
 });

@@ -81,7 +81,10 @@ class TreeDrawing {
     filled(band, {}, this.picture.lines(first, Math.min(first + BAND, this.picture.ends.length)));
     for (const element of band.querySelectorAll(".node")) {
       const node = Number(element.dataset.node);
-      const state = { "aria-level": tree.level[node] + 1, "aria-expanded": isTip(node) ? null : this.opened.has(node) };
+      const state = {
+        "aria-level": tree.level[node] + 1,
+        "aria-expanded": isTip(node) ? null : this.opened.has(node),
+      };
       filled(element, { role: "treeitem", tabindex: -1, ...state }, []);
     }
   }
@@ -89,13 +92,22 @@ class TreeDrawing {
   drawCard() {
     const node = this.marked;
     if (!this.style.card || node === undefined || isTip(node)) return refill(this.card);
-    const fold = filled(button(this.opened.has(node) ? "Fold" : "Unfold", () => this.toggle(node)), { "data-id": "fold" }, []);
+    const fold = filled(
+      button(this.opened.has(node) ? "Fold" : "Unfold", () => this.toggle(node)),
+      { "data-id": "fold" },
+      [],
+    );
     const close = () => {
       this.mark(undefined);
       this.focus(node);
     };
     const [content, links] = this.style.card(node);
-    refill(this.card, note(aboutNode(node)), content, controls(links, fold, button("Close", close)));
+    refill(
+      this.card,
+      note(aboutNode(node)),
+      content,
+      controls(links, fold, button("Close", close)),
+    );
   }
 
   handle(node) {
@@ -116,7 +128,8 @@ class TreeDrawing {
     const isHidden = (node) => lineage(node).some((above) => !this.opened.has(above));
     if (this.marked !== undefined && isHidden(this.marked)) this.marked = undefined;
     while (isHidden(this.current)) this.current = tree.parent[this.current];
-    const marked = this.marked === undefined ? { ancestor: "", language: "" } : choiceOf(this.marked);
+    const marked =
+      this.marked === undefined ? { ancestor: "", language: "" } : choiceOf(this.marked);
     remember({ ...marked, [this.style.folds]: writeFolds(this.opened, this.style.start) });
     this.draw();
   }
@@ -188,14 +201,26 @@ class TreeDrawing {
       remember({ scale: event.target.checked });
       this.draw();
     };
-    const box = html("input", { type: "checkbox", checked: choices().scale === "true" ? "" : null, onchange });
+    const box = html("input", {
+      type: "checkbox",
+      checked: choices().scale === "true" ? "" : null,
+      onchange,
+    });
     const picture = () => this.pictureFor(SAVED_WIDTH).whole(this.style.title, this.style.key);
     return [
-      finder(label, matchesOf, (node) => withSize(node, name(node)), (node) => this.reveal(node)),
+      finder(
+        label,
+        matchesOf,
+        (node) => withSize(node, name(node)),
+        (node) => this.reveal(node),
+      ),
       button("Unfold all", () => this.open(ancestors)),
       button("Reset", () => this.open(this.style.start)),
       tree.scale && this.style.step > 0 && html("label", {}, box, " To scale"),
-      saveButtons(this.style.title, { ...pictureFormats(picture), Newick: ["nwk", () => `${tree.newick}\n`] }),
+      saveButtons(this.style.title, {
+        ...pictureFormats(picture),
+        Newick: ["nwk", () => `${tree.newick}\n`],
+      }),
     ];
   }
 }

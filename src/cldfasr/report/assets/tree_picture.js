@@ -11,7 +11,10 @@ function closedUp(opened) {
   const shown = new Set([root]);
   for (const node of shown) if (opened.has(node)) tree.children[node].forEach((v) => shown.add(v));
   const ends = [...shown].filter((node) => !opened.has(node)).sort(byRow);
-  const halfRows = ends.flatMap((v, line) => [line, ...Array(2 * tree.size[v] - 1).fill(line + 0.5)]);
+  const halfRows = ends.flatMap((v, line) => [
+    line,
+    ...Array(2 * tree.size[v] - 1).fill(line + 0.5),
+  ]);
   const line = new Map([...shown].map((node) => [node, halfRows[2 * tree.row[node] + 1]]));
   return { shown: [...shown].sort(byRow), ends, line };
 }
@@ -35,7 +38,8 @@ function piecesAt(pieces, x, y) {
         "text",
         { x: left + 4, y: y + 4.5, fill: ink, "font-weight": isBold ? "bold" : null },
         text,
-        small && svg("tspan", { "font-size": 11, "font-weight": "normal", fill: ink ?? FAINT }, small),
+        small &&
+          svg("tspan", { "font-size": 11, "font-weight": "normal", fill: ink ?? FAINT }, small),
       ),
     );
   });
@@ -66,7 +70,9 @@ class TreePicture {
     const names = widest(this.ends.map((node) => [this.name(node)]));
     const details = widest([...this.details.values()]);
     const rightmost = () => largest(this.ends.map((node) => this.end(node)));
-    const allowed = this.isNarrow ? 0.25 * room : Math.max(0.3 * room, room - titles - names - details - 60);
+    const allowed = this.isNarrow
+      ? 0.25 * room
+      : Math.max(0.3 * room, room - titles - names - details - 60);
     this.shrink = Math.min(1, allowed / rightmost());
     this.titlesAt = rightmost() + 10;
     this.namesAt = this.titlesAt + titles;
@@ -89,7 +95,10 @@ class TreePicture {
   // A folded clade's triangle reaches the mean depth of its languages.
   end(node) {
     if (isTip(node)) return this.x(node);
-    return Math.max(this.x(node) + TRIANGLE * Math.max(this.shrink, 0.5), this.x(node, tree.reach[node]));
+    return Math.max(
+      this.x(node) + TRIANGLE * Math.max(this.shrink, 0.5),
+      this.x(node, tree.reach[node]),
+    );
   }
 
   name(node) {
@@ -109,19 +118,25 @@ class TreePicture {
     const [top, height] = [first * this.lineHeight, (last - first) * this.lineHeight];
     const clamped = (y) => Math.min(Math.max(y, top), top + height);
     const nodes = this.shown.filter((v) => first <= this.line.get(v) && this.line.get(v) < last);
-    const across = nodes.map((v) => `M${this.x(tree.parent[v] < 0 ? v : tree.parent[v])} ${this.y(v)}H${this.x(v)}`);
+    const across = nodes.map(
+      (v) => `M${this.x(tree.parent[v] < 0 ? v : tree.parent[v])} ${this.y(v)}H${this.x(v)}`,
+    );
     const down = this.shown
       .filter((node) => this.opened.has(node))
       .map((v) => [this.x(v), ...[0, -1].map((at) => clamped(this.y(tree.children[v].at(at))))])
       .filter(([, from, to]) => from < to)
       .map(([x, from, to]) => `M${x} ${from}V${to}`);
     const point = (node) =>
-      this.line.has(node) && [this.opened.has(node) ? this.x(node) : this.namesAt - 3, this.y(node)];
+      this.line.has(node) && [
+        this.opened.has(node) ? this.x(node) : this.namesAt - 3,
+        this.y(node),
+      ];
     const stroke = { stroke: data.colours.line, "stroke-width": 1.2, "stroke-linecap": "square" };
     return [
       nodes.map((node) => this.behind(node)),
       svg("path", { d: across.join("") + down.join(""), fill: "none", ...stroke }),
-      this.style.overlay && filled(sheet(this.width, top, height, this.style.overlay(point)), { y: top }, []),
+      this.style.overlay &&
+        filled(sheet(this.width, top, height, this.style.overlay(point)), { y: top }, []),
       nodes.map((node) => this.node(node)),
     ];
   }
@@ -131,7 +146,9 @@ class TreePicture {
     const [y, isEnd] = [this.y(node), !this.opened.has(node)];
     const [x, height] = [this.x(node) - 10, isEnd ? this.lineHeight : 16];
     const width = (isEnd || this.isNarrow ? this.width : this.namesAt) - x;
-    const d = isEnd ? `M${this.end(node)} ${y}H${this.namesAt}` : `M${this.x(node)} ${y}H${this.titlesAt}`;
+    const d = isEnd
+      ? `M${this.end(node)} ${y}H${this.namesAt}`
+      : `M${this.x(node)} ${y}H${this.titlesAt}`;
     const stroke = isEnd ? "#bbb" : data.colours.classes[0];
     return [
       node === this.marked && svg("rect", { x, y: y - height / 2, width, height, fill: "#fff3bf" }),
@@ -152,7 +169,12 @@ class TreePicture {
       "g",
       attributes,
       !isOpen && !isTip(node) && this.triangle(node),
-      svg("g", { transform: `translate(${this.x(node)} ${y})` }, this.style.events?.(node), this.mark(node)),
+      svg(
+        "g",
+        { transform: `translate(${this.x(node)} ${y})` },
+        this.style.events?.(node),
+        this.mark(node),
+      ),
       title && svg("text", { class: "named", x: this.titlesAt + 4, y: y + 4, ...italic }, title),
       !isOpen && piecesAt([this.name(node)], this.namesAt, y - shift),
       !isOpen && piecesAt(this.details.get(node), this.detailsAt, y + shift),
@@ -163,7 +185,13 @@ class TreePicture {
     const half = Math.min(10, 3 + Math.log2(tree.size[node]));
     const d = `M${this.x(node)} ${this.y(node)}L${this.end(node)} ${this.y(node) - half}v${2 * half}z`;
     const fill = this.style.colour?.(node) ?? "#eee";
-    return svg("path", { class: "folded", d, fill, stroke: data.colours.line, "stroke-width": 0.8 });
+    return svg("path", {
+      class: "folded",
+      d,
+      fill,
+      stroke: data.colours.line,
+      "stroke-width": 0.8,
+    });
   }
 
   mark(node) {
@@ -179,7 +207,11 @@ class TreePicture {
     if (!tree.scale) return null;
     const length = this.length(tree.scale.depth, 1);
     const small = tree.scale.text + (this.style.step ? " (short branches are drawn longer)" : "");
-    const line = svg("path", { d: `M${LEFT} ${y - 3}v3h${length}v-3`, fill: "none", stroke: "#000" });
+    const line = svg("path", {
+      d: `M${LEFT} ${y - 3}v3h${length}v-3`,
+      fill: "none",
+      stroke: "#000",
+    });
     return svg("g", { class: "scale-bar" }, line, piecesAt([{ small }], LEFT + length + 2, y - 2));
   }
 
@@ -199,5 +231,7 @@ const namedNodes = new Set(tree.named);
 
 function aboutNode(node) {
   const support = tree.support[node] === null ? "" : `, support ${tree.support[node]}`;
-  return isTip(node) ? tree.name[node] : `${tree.name[node]}: ${counted(tree.size[node], "language")}${support}`;
+  return isTip(node)
+    ? tree.name[node]
+    : `${tree.name[node]}: ${counted(tree.size[node], "language")}${support}`;
 }

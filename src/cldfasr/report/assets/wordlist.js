@@ -42,7 +42,12 @@ function renderWordlist() {
     conceptColumn,
     classColumn("Word", "none selected"),
     scoreColumn,
-    listColumn("Reflexes", (row) => row.reflexes, 3, (text) => text),
+    listColumn(
+      "Reflexes",
+      (row) => row.reflexes,
+      3,
+      (text) => text,
+    ),
     runnerUpColumn,
     numberColumn("Doubt", (row) => row.doubt, 2),
   ];
@@ -56,7 +61,10 @@ function renderWordlist() {
       `A word stands for its class, and is no reconstructed pronunciation. Doubt is ${doubt}.`,
       advice(" Click a heading to sort, or a concept for its tree."),
     ),
-    table(columns, rows, { name: `Words of ${tree.name[node]}`, search: "Search concepts and words" }),
+    table(columns, rows, {
+      name: `Words of ${tree.name[node]}`,
+      search: "Search concepts and words",
+    }),
   ];
 }
 

@@ -6,7 +6,8 @@ const printable = (text) => text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
 const CRC_TABLE = range(256).map((byte) =>
   range(8).reduce((crc) => (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0), byte),
 );
-const crc32 = (bytes) => ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8), -1);
+const crc32 = (bytes) =>
+  ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8), -1);
 const int16 = (number) => [number & 255, (number >>> 8) & 255];
 const int32 = (number) => [...int16(number), ...int16(number >>> 16)];
 
@@ -28,7 +29,11 @@ function zipped(files) {
     offset += header.length + bytes.length;
   }
   const count = Object.keys(files).length;
-  const end = [int32(0x06054b50), [0, 0, count, count].map(int16), [directory.length, offset].map(int32)];
+  const end = [
+    int32(0x06054b50),
+    [0, 0, count, count].map(int16),
+    [directory.length, offset].map(int32),
+  ];
   return new Blob([...entries, new Uint8Array([...directory, ...end.flat(2), ...int16(0)])]);
 }
 
@@ -47,7 +52,10 @@ function workbook(rows) {
   const RELATION = `${SCHEMAS}/officeDocument/2006/relationships`;
   const relations = (targets) =>
     `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${Object.entries(targets)
-      .map(([type, path]) => `<Relationship Id="${type}" Type="${RELATION}/${type}" Target="${path}"/>`)
+      .map(
+        ([type, path]) =>
+          `<Relationship Id="${type}" Type="${RELATION}/${type}" Target="${path}"/>`,
+      )
       .join("")}</Relationships>`;
   const part = (name, type) =>
     `<Override PartName="/xl/${name}.xml"

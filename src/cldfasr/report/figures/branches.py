@@ -43,7 +43,8 @@ class Branches:
         self.before_ancestors = max(self.ends.values()) + 6
         widths = (width_of(name, _SMALL) for name in self.ancestors.values())
         self.right = self.before_ancestors + max(widths, default=0)
-        self.bottom = TOP + ROW * len(self.ends)
+        self.bottom = TOP + ROW * (len(self.ends) + 1)  # below the scale bar
+        self.span, self.step, self.left = span, step, left
         self.names = {node: self._name(node) for node in self.ends}
 
     @property
@@ -67,6 +68,16 @@ class Branches:
                 half = min(ROW / 2 - 0.5, 1.5 + 0.5 * math.log2(size))
                 corners = [(x[node], y[node]), (end, y[node] - half), (end, y[node] + half)]
                 axes.add_patch(Polygon(corners, fc=fill(node), ec=colours.LINE, lw=0.5, zorder=2))
+        self._draw_scale(axes)
+
+    def _draw_scale(self, axes: Axes) -> None:
+        """The bar is as long as a branch of that length is drawn."""
+        if scale := self.view.scale():
+            start, y = self.left + 8, self.bottom - ROW
+            end = start + self.span * scale[0] + self.step
+            axes.plot([start, end], [y, y], color="black", lw=1)
+            text = scale[1] + " (short branches are drawn longer)" * (self.step > 0)
+            axes.text(end + 4, y, text, va="center", size=7)
 
     def _name(self, node: int) -> str:
         size = self.view.layout.size[node]

@@ -51,7 +51,7 @@ def concept_figure(stories: Sequence[tuple[HistoryView, Story]]) -> Figure:
 class _Panel:
     def __init__(self, view: HistoryView, story: Story, colour: list[str], left: float) -> None:
         self.view, self.story, self.colour, self.left = view, story, colour, left
-        span = 110 if len(view.tree.tips) <= MOST_ROWS else 10
+        span = 110 if len(view.tree.tips) <= MOST_ROWS else 50
         self.branches = Branches(view, view.layout.opened(), span, 15, left)
         self.chips = {node: self._words(node) for node in self.branches.ends}
         self.words_at = self.branches.after_names

@@ -57,7 +57,7 @@ def tree_figure(view: TreeView) -> Figure:
         named = {node: view.family_at[node] for node in branches.ends if node in view.family_at}
         for node, family in named.items():
             branches.names[node] = f"{short(family.name)} ({size[node]:,})  F {family.f:.2f}"
-        figure, axes = sheet(branches.after_names, branches.bottom + (34 if named else 14))
+        figure, axes = sheet(branches.after_names, branches.bottom + (20 if named else 0))
         branches.draw(axes, lambda v: colours.of_fit(named[v].f) if v in named else "#EEEEEE")
         title = f"{size[-1]:,} languages, method {view.method}"
         if hidden:
@@ -68,12 +68,6 @@ def tree_figure(view: TreeView) -> Figure:
             if not math.isnan(support := view.support[node]) and not hidden:
                 place = branches.x[node] + 1.5, branches.y[node]
                 axes.text(*place, f"{100 * support:.0f}", size=5.5, va="center", bbox=clear)
-        if step:
-            axes.text(4, branches.bottom + 2, "Short branches are drawn longer.", va="center")
-        elif height := view.layout.height:
-            length, y = float(f"{height / 5:.1g}"), branches.bottom + 2
-            axes.plot([8, 8 + _SPAN * length / height], [y, y], color="black", lw=1)
-            axes.text(12 + _SPAN * length / height, y, f"{length:g}", va="center")
         if named:
             keys = [
                 Patch(color=colour, label=f"F ≥ {least}" if least else "lower F")

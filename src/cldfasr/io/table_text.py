@@ -1,0 +1,79 @@
+r"""Rows as Markdown and as LaTeX. Whatever a cell holds stays text.
+
+>>> markdown_text("*a|b"), latex_text("*50% a_b")
+('\\*a\\|b', '{*}50\\% a\\_b')
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from cldfasr._util.terminal import printable
+
+Rows = Sequence[Sequence[Any]]
+
+# Signs that are markup anywhere, and those that are at the start of a line.
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=\S)|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)(?=[.)]( |$))")
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "{}$&#_%"}
+    # Brackets and stars would be arguments of the line break before them.
+    | {sign: f"{{{sign}}}" for sign in "[]*"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
+    | {"'": r"\textquotesingle{}", "`": r"\textasciigrave{}"}
+)
+_LIGATURE = re.compile(r"([-,])(?=\1)")
+_WIDEST = 30  # letters; a column of longer cells gets no more room, and breaks them into lines
+
+
+def cell_text(cell: Any, places: int) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.{places}f}"
+    return "" if cell is None else str(cell)
+
+
+def markdown_text(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\", _MARKDOWN.sub(r"\\\g<0>", printable(text).strip()))
+
+
+def latex_text(text: str) -> str:
+    return _LIGATURE.sub(r"\1{}", printable(text).translate(_LATEX))
+
+
+def markdown_lines(header: Sequence[str], rows: Rows, places: int = 2) -> list[str]:
+    texts = [[markdown_text(cell_text(cell, places)) for cell in row] for row in [header, *rows]]
+    rule = ["--:" if is_number else "---" for is_number in _are_numbers(header, rows)]
+    return [f"| {' | '.join(row)} |" for row in [texts[0], rule, *texts[1:]]]
+
+
+def latex_lines(title: str, header: Sequence[str], rows: Rows, places: int = 2) -> list[str]:
+    """A longtable that is never wider than the text."""
+    texts = [[cell_text(cell, places) for cell in row] for row in rows]
+    widths = column_widths([[max(x.split() or [""], key=len) for x in header], *texts])
+    total = max(sum(widths), 70)
+    columns = [
+        f">{{\\ragged{'left' if is_number else 'right'}\\arraybackslash\\hspace{{0pt}}}}"
+        f"p{{\\dimexpr {width / total:.3f}\\linewidth - 2\\tabcolsep}}"
+        for width, is_number in zip(widths, _are_numbers(header, rows), strict=True)
+    ]
+    head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in [header, *texts])
+    return [
+        r"\begin{longtable}{",
+        *(f"  {column}" for column in columns),
+        "}",
+        *(f"\\caption{{{latex_text(title)}}} \\\\", r"\hline", head, r"\hline \endfirsthead"),
+        *(r"\hline", head, r"\hline \endhead", r"\hline \endfoot"),
+        *body,
+        r"\end{longtable}",
+    ]
+
+
+def column_widths(texts: Sequence[Sequence[str]]) -> list[int]:
+    """In letters."""
+    return [min(max(map(len, column)), _WIDEST) + 3 for column in zip(*texts, strict=True)]
+
+
+def _are_numbers(header: Sequence[str], rows: Rows) -> list[bool]:
+    return [any(isinstance(row[at], int | float) for row in rows) for at in range(len(header))]
