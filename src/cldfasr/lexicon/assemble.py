@@ -9,6 +9,7 @@ import numpy as np
 from cldfasr._util.errors import InputError, some
 from cldfasr.io.datasets import LOANS_BY_SET
 from cldfasr.io.origin import Origin
+from cldfasr.io.row_ids import row_ids, text_keys
 from cldfasr.io.tables import Table, column_key, marked, text_array
 from cldfasr.lexicon import cognatesets
 from cldfasr.lexicon.carried import Carried
@@ -65,9 +66,9 @@ def assemble(
         if repeats := repeats + rows_read - len(forms):
             notes.append(f"Rows that repeat another are merged with it: {repeats:,}.")
     if not _has_ids(forms):
-        lexicon = replace(lexicon, forms=replace(lexicon.forms, id=_numbers(len(lexicon.forms))))
+        lexicon = replace(lexicon, forms=replace(lexicon.forms, id=_form_ids(lexicon)))
     if len(judgments := lexicon.judgments) and not judgments.id[0]:
-        lexicon = replace(lexicon, judgments=replace(judgments, id=_numbers(len(judgments))))
+        lexicon = replace(lexicon, judgments=judgments.identified(lexicon.forms))
     return replace(lexicon, notes=tuple(notes))
 
 
@@ -152,6 +153,12 @@ def _rows(listed: Sequence[Language | Concept]) -> dict[str, int]:
 
 def _numbers(count: int) -> np.ndarray:
     return text_array(map(str, range(1, count + 1)))
+
+
+def _form_ids(lexicon: Lexicon) -> np.ndarray:
+    languages, concepts = map(text_keys, (lexicon.language_ids, [x.id for x in lexicon.concepts]))
+    forms = lexicon.forms
+    return text_array(row_ids(languages[forms.language], concepts[forms.concept], forms.form))
 
 
 def _has_ids(forms: Table) -> bool:

@@ -7,7 +7,8 @@ from typing import Self, TypeVar
 import numpy as np
 
 from cldfasr.io.origin import Origin
-from cldfasr.io.tables import blank_array
+from cldfasr.io.row_ids import row_ids
+from cldfasr.io.tables import blank_array, text_array
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,13 @@ class Judgments(_Columns):
     alignment: np.ndarray  # the same, with "-" for a gap
     method: np.ndarray  # Lexibank's Cognate_Detection_Method
     source: np.ndarray
+
+    def identified(self, forms: Forms) -> Self:
+        """With IDs from their content, unless each has one of its own."""
+        if len(set(self.id) - {""}) == len(self):
+            return self
+        ids = row_ids(forms.id[self.form], self.cognateset, self.segment_slice)
+        return replace(self, id=text_array(ids))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cldfasr.io.tables import text_array
+from cldfasr.io.tables import blank_array, text_array
 from cldfasr.lexicon.model import Forms, Judgments
 from cldfasr.reconstruction.history import History
 
 
 @dataclass(frozen=True)
 class WordsAtNodes:
-    forms: Forms  # `language` is a node of the summary tree
+    forms: Forms  # `language` is a node of the summary tree; the ancestors' have no IDs yet
     judgments: Judgments
     observed_class: np.ndarray
     attested: int  # the number of forms before the ancestors'
@@ -29,9 +29,9 @@ def all_words(history: History) -> WordsAtNodes:
     forms, judgments, states = history.lexicon.forms, history.lexicon.judgments, history.states
     rows = np.flatnonzero(states.selected)
     classes, (words, segments, reflexes) = states.of_class[rows], history.selected_words
-    blank, no = text_array([""] * len(rows)), np.zeros(len(rows), dtype=bool)
+    blank, no = blank_array(len(rows)), np.zeros(len(rows), dtype=bool)
     new_forms = Forms(
-        id=_fresh_ids(forms.id, len(rows)),
+        id=blank,
         language=states.node[rows],
         concept=history.characters.class_character[classes],
         form=words,
@@ -41,10 +41,8 @@ def all_words(history: History) -> WordsAtNodes:
         comment=blank,
         source=blank,
     )
-    if len(set(judgments.id) - {""}) < len(judgments):
-        judgments = replace(judgments, id=_fresh_ids(blank[:0], len(judgments)))
     new_judgments = Judgments(
-        id=_fresh_ids(judgments.id, len(rows)),
+        id=blank,
         form=np.arange(len(rows)) + len(forms),
         cognateset=history.characters.class_label[classes],
         doubt=no,
@@ -58,9 +56,3 @@ def all_words(history: History) -> WordsAtNodes:
     return WordsAtNodes(
         on_tree + new_forms, judgments + new_judgments, in_class, len(forms), rows, reflexes
     )
-
-
-def _fresh_ids(taken: np.ndarray, count: int) -> np.ndarray:
-    """Numbers above all in use: LingPy takes quadratic time where numbers and names mix."""
-    first = max([len(taken), *(int(id) for id in taken if id.isdecimal())]) + 1
-    return text_array(map(str, range(first, first + count)))
