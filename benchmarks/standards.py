@@ -99,7 +99,7 @@ class Simulated:
     def prepared(self, method, trees):
         tree = self.history.tree() if trees == "given" else None
         data, _ = with_gold(self.lexicon, tree, method.follows_groups)
-        return data, Gold("N0", data.forest.summary.root, self.truth(data, 0))
+        return data, Gold("N0", data.forest.summary.root, self.truth(data, 0), data.lexicon)
 
     def truth(self, data, node):
         characters, words = data.characters, self.history.lexicons[node]

@@ -13,15 +13,15 @@ class TreeMethod(NamedTuple):
 TREE_METHODS = {
     "auto": TreeMethod(
         "phylogeny.from_distances:averaged",
-        "its method auto, which averages trees that minimum variance reduction (Gascuel 2000) "
+        "averaging the trees that minimum variance reduction (Gascuel 2000) "
         "makes from logarithmic distances under varied weights of the concepts",
         needs_pmi=True,
         needs_evidence=True,
     ),
     "paper": TreeMethod(
         "phylogeny.from_distances:merged",
-        "merging them 10:1 with bigram distances by SDM (Criscuolo et al. 2006) and joining by "
-        "minimum variance reduction (Gascuel 2000), after Jäger & Wichmann 2016",
+        "merging the distances 10:1 with bigram distances by SDM (Criscuolo et al. 2006) and "
+        "joining by minimum variance reduction (Gascuel 2000), after Jäger & Wichmann (2016)",
         needs_pmi=True,
     ),
     "mvr": TreeMethod("phylogeny.from_distances:mvr", "minimum variance reduction (Gascuel 2000)"),

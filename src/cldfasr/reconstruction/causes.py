@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.reconstruction.derivations import derivations
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import origins
@@ -18,9 +19,10 @@ class Errors(NamedTuple):
     of_class: np.ndarray
     is_miss: np.ndarray  # or else a false proposal
     causes: list[list[str]]
+    gold_forms: list[str]  # those in a missed class, or else all for the concept
 
 
-def errors_at(history: History, node: int, is_gold: np.ndarray) -> Errors:
+def errors_at(history: History, node: int, is_gold: np.ndarray, gold: Lexicon) -> Errors:
     """In the concepts that are scored, which are those with a gold class."""
     characters, states, lexicon = history.characters, history.states, history.lexicon
     concept, count = characters.class_character, characters.class_count
@@ -43,7 +45,17 @@ def errors_at(history: History, node: int, is_gold: np.ndarray) -> Errors:
     }
     wrong = np.flatnonzero((is_selected != is_gold) & (gold_count > 0))
     causes = [[cause for cause, holds in shown.items() if holds[k]] for k in wrong.tolist()]
-    return Errors(wrong, is_gold[wrong], causes)
+    return Errors(wrong, is_gold[wrong], causes, _gold_forms(gold, *history.class_ids(wrong)))
+
+
+def _gold_forms(gold: Lexicon, concepts: np.ndarray, sets: np.ndarray) -> list[str]:
+    own_concepts = np.array([concept.id for concept in gold.concepts])[gold.forms.concept]
+    forms = []
+    for concept, name in zip(concepts, sets, strict=True):
+        rows = np.flatnonzero(own_concepts == concept)
+        in_class = np.intersect1d(rows, gold.judgments.form[gold.judgments.cognateset == name])
+        forms.append(", ".join(sorted(set(gold.forms.form[in_class if len(in_class) else rows]))))
+    return forms
 
 
 def _branches_with(history: History, node: int) -> np.ndarray:

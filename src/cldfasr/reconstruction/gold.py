@@ -7,6 +7,7 @@ import numpy as np
 
 from cldfasr._util.errors import InputError
 from cldfasr._util.progress import track
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, Selected
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.causes import Errors, errors_at
@@ -21,6 +22,7 @@ class Gold:
     name: str
     node: int  # of the summary tree
     classes: np.ndarray  # true for each class that the gold language has
+    words: Lexicon  # of the gold language alone
 
     @classmethod
     def of(cls, selected: Selected, data: WordsOnTrees, node: Names = None) -> "Gold | None":
@@ -37,7 +39,7 @@ class Gold:
             if not node and group and group.is_ancestor and len(group.members & on_tree) > 1:
                 node = name
         at = find_node(node, tree, data.nodes, data.groups) if node else tree.root
-        return cls(language.name, at, gold_classes(words, data.lexicon, data.characters))
+        return cls(language.name, at, gold_classes(words, data.lexicon, data.characters), words)
 
     def evaluation(self, history: History, seed: int = 0) -> Evaluation:
         states = history.states
@@ -46,7 +48,8 @@ class Gold:
 
     def scores(self, history: History, seed: int) -> "GoldScores":
         found = self.evaluation(history, seed), self._baseline(history, seed)
-        return GoldScores(self.name, self.node, *found, errors_at(history, self.node, self.classes))
+        errors = errors_at(history, self.node, self.classes, self.words)
+        return GoldScores(self.name, self.node, *found, errors)
 
     def _baseline(self, history: History, seed: int) -> Evaluation:
         """Of the classes found in most of the ancestor's descendants."""

@@ -42,8 +42,8 @@ _MLN = "the minimal lateral network (List et al. 2014)"
 _SANKOFF = "weighted parsimony (Sankoff 1975) on {coding} characters"
 _ML = "marginal maximum likelihood (Felsenstein 1981) on {coding} characters"
 _AUTO = (
-    "its method auto, which combines the marginal posteriors of two binary likelihood models "
-    "(Felsenstein 1981) with evidence from compounds, loans and the age of classes"
+    "the marginal posterior probabilities of two binary likelihood models (Felsenstein 1981), "
+    "combined with evidence from compounds, loans and the age of classes"
 )
 _FITTING = ("ascertainment", "workers")
 

@@ -6,14 +6,21 @@
 [Family(name='IE', size=3, f=1.0, precision=1.0, recall=1.0)]
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from cldfasr.lexicon.selection import loose
 from cldfasr.trees.tree import Tree
 
 _SEPARATORS = ">;,/."
+# What classifications list beside their families, though it is no group by descent.
+_NO_FAMILY = re.compile(
+    r"(mixed|artificial|constructed|(deaf)?sign)(language)?s?|(language)?isolates?|creoles?|pidgins?"
+    r"|spurious|bookkeeping|speechregister|unattested|unclassifi(ed|able)|oth(er)?"
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ def family_scores(tree: Tree, classification: Tree) -> list[Family]:
     families = []
     for group in classification.children[top]:
         members = classification.members(group)
-        if len(members) < 2:
+        if len(members) < 2 or _NO_FAMILY.fullmatch(loose(classification.labels[group])):
             continue
         hits = tree.subtree_sums(np.bincount([node_of[m] for m in members], minlength=len(tree)))
         hits = np.concatenate([hits, len(members) - hits])
