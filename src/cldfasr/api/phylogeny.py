@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from cldfasr._util.errors import InputError, check_at_least
+from cldfasr._util.errors import InputError, check_at_least, no_effect
 from cldfasr.distances.detection import Detection
 from cldfasr.io.folder import check_writable
 from cldfasr.io.provenance import Run, recorded
@@ -60,6 +60,9 @@ def sample_trees(
     mb: str = "mb",
     write_only: bool = False,
     read_only: bool = False,
+    title: str | None = None,
+    citation: str | None = None,
+    license: str | None = None,
     workers: int | None = None,
 ) -> Phylogeny:
     """Infer a summary tree and a sample with MrBayes, and write them to `output`/cldf.
@@ -85,6 +88,8 @@ def sample_trees(
     )
     if write_only and read_only:
         raise InputError("--write-only and --read-only exclude each other. Give one.")
+    if write_only and (title or citation or license):
+        raise no_effect("title" if title else "citation" if citation else "license", "--read-only")
     check_at_least(0, burnin=burnin, seed=seed)
     check_at_least(1, max_trees=max_trees)
     work, folder = Path(output) / WORK, Path(output) / RESULT
@@ -96,11 +101,12 @@ def sample_trees(
     sampler = Sampler(work, known, lengths, seed)
     own = {"gold": gold, "burnin": burnin, "max_trees": max_trees, "seed": seed, **vars(lengths)}
     options, lexicon = recorded(reading, selection, choice, detection, **own), known.selected.used
-    title = f"Bayesian trees of the languages of {lexicon.origin.name}"
-    run = Run(title, [lexicon.origin, *known.origins], options, [*known.selected.notes])
+    name = f"Bayesian trees of the languages of {lexicon.origin.name}"
+    run = Run(name, [lexicon.origin, *known.origins], options, [*known.selected.notes])
     script = work / mrbayes.SCRIPT
     if write_only:
         return Phylogeny(lexicon.languages, sampler.write_script(), run, script=script)
     model = sampler.set_up(must_exist=True) if read_only else sampler.run(mb)
     result = Phylogeny(lexicon.languages, model, run, sampler.trees(burnin, max_trees))
-    return replace(result, metadata=result.to_cldf(folder), script=script)
+    metadata = result.to_cldf(folder, title=title, citation=citation, license=license)
+    return replace(result, metadata=metadata, script=script)

@@ -170,6 +170,17 @@ def add_report_switch(parser: argparse.ArgumentParser) -> None:
     option(parser, "--no-report", None, "do not write report.html", action="store_true")
 
 
+def add_credits(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("publishing (a later run into the folder keeps these)")
+    option(group, "--title", "TEXT", "of the result")
+    option(group, "--citation", "TEXT", "how to cite the result")
+    option(group, "--license", "TEXT", "its name or URL (default: that of the dataset)")
+
+
+def credits(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name, None) for name in ("title", "citation", "license")}
+
+
 def add_families(parser: argparse.ArgumentParser) -> None:
     about = "a tree's families: a column of the languages, classification.nex, or another tree"
     option(parser, "--classification", "WHAT", about)

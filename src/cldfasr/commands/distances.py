@@ -19,6 +19,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--format", None, "also write the matrix in this format", **formats)
     arguments.add_selection(parser)
     arguments.add_lists(parser)
+    arguments.add_credits(parser)
 
 
 @guarded
@@ -30,6 +31,6 @@ def run(args: argparse.Namespace) -> None:
     formats = checked_formats(getattr(args, "format", []), not hasattr(args, "query"))
     lexicon, folder = arguments.wordlist(args, "distances")
     result = compute_distances(lexicon, **arguments.given(args, compute_distances))
-    result.to_cldf(folder, formats)
+    result.to_cldf(folder, formats, **arguments.credits(args))
     print(distances_summary(result))
     print(f"\nThe CLDF dataset is in {folder}.")

@@ -32,6 +32,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(group, "--read-only", None, "summarise the samples so far", action="store_true")
     arguments.add_selection(parser)
     arguments.add_detection(parser)
+    arguments.add_credits(parser)
 
 
 @guarded

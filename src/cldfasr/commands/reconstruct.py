@@ -23,6 +23,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_detection(parser)
     arguments.add_method_settings(parser)
     arguments.add_gold(parser)
+    arguments.add_credits(parser)
 
 
 @guarded
@@ -37,7 +38,8 @@ def run(args: argparse.Namespace) -> None:
     result = reconstruct(arguments.dataset(args), **options)
     folder = arguments.output_folder(args, result.run.origins[0].name, result.run.files, "asr")
     report = not hasattr(args, "no_report")
-    metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"), report)
+    links, graphml = hasattr(args, "links"), hasattr(args, "graphml")
+    metadata = result.to_cldf(folder, links, graphml, report, **arguments.credits(args))
     print(summary(result))
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")
     if report:

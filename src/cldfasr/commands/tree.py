@@ -26,6 +26,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_seed(parser)
     arguments.add_selection(parser)
     arguments.add_lists(parser)
+    arguments.add_credits(parser)
 
 
 @guarded
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
         source, folder = arguments.wordlist(args, "tree")
     result = infer_tree(source, **arguments.given(args, infer_tree))
     report = not hasattr(args, "no_report")
-    metadata = result.to_cldf(folder, report)
+    metadata = result.to_cldf(folder, report, **arguments.credits(args))
     print(tree_summary(result))
     print(f"\nThe CLDF dataset is in {folder}: see tree.nwk.")
     if report:

@@ -16,7 +16,7 @@ from cldfasr.distances.lookup import Lookup
 from cldfasr.distances.matrix import DistanceMatrix
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
 from cldfasr.lexicon.selection import Names
@@ -120,7 +120,15 @@ class Distances(Result):
         notes = [f"The first {_SHOWN} are shown."] * (len(self.languages) > _SHOWN)
         return ResultTable(repr(self)[1:-1], header, rows, notes)._repr_html_()
 
-    def to_cldf(self, folder: str | Path, formats: str | Sequence[str] = ()) -> Path:
+    def to_cldf(
+        self,
+        folder: str | Path,
+        formats: str | Sequence[str] = (),
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
+    ) -> Path:
         """Write a CLDF Wordlist, and return the path of its metadata.
 
         `formats` may ask for "phylip" and "nexus" files in the same folder.
@@ -134,7 +142,7 @@ class Distances(Result):
             write_matrix(writer, self.matrix, self.languages)
             for name in formats:
                 EXPORTERS[name](writer, self.matrix)
-            self._finish(writer)
+            self._finish(writer, Credits(title, citation, license))
         return Path(folder) / METADATA
 
     @cached_property

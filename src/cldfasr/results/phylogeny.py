@@ -9,7 +9,7 @@ from typing import Self
 from cldfasr._util.errors import InputError
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.writer import Writer
 from cldfasr.lexicon.model import Language
 from cldfasr.phylogeny.convergence import Convergence
@@ -56,14 +56,21 @@ class Phylogeny(Result):
     def newick(self) -> str:
         return format_newick(self._sampled.summary)
 
-    def to_cldf(self, folder: str | Path) -> Path:
+    def to_cldf(
+        self,
+        folder: str | Path,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
+    ) -> Path:
         """Write a CLDF dataset of the trees, and return the path of its metadata."""
         trees = self._sampled
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
             write_tree(writer, self.taxa, trees.summary, trees.nodes, trees.sample, trees.unit)
             writer.medium("model", MODEL, "text/plain").write_bytes(self.model.encode())
-            self._finish(writer, "Generic")
+            self._finish(writer, Credits(title, citation, license), "Generic")
         return Path(folder) / METADATA
 
     @classmethod

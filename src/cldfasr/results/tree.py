@@ -10,12 +10,13 @@ from cldfasr._util.errors import some
 from cldfasr.distances.matrix import DistanceMatrix
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
 from cldfasr.lexicon.selection import Names
 from cldfasr.lexicon.write import write_attested
 from cldfasr.report import plots
+from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.report.tree_view import TreeView
 from cldfasr.results.base import Result, Stored
@@ -94,7 +95,15 @@ class DistanceTree(Result):
         header = ["Ancestor", "Languages", "Support", "Members"]
         return ResultTable(f"{repr(self)[1:-1]}. Its clades", header, rows)._repr_html_()
 
-    def to_cldf(self, folder: str | Path, report: bool = True) -> Path:
+    def to_cldf(
+        self,
+        folder: str | Path,
+        report: bool = True,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
+    ) -> Path:
         """Write a CLDF Wordlist with the tree, and return the path of its metadata."""
         lexicon = self.matrix.lexicon
         ids = node_ids(self.tree, self.nodes)[self.tree.tips_of(self.languages)].tolist()
@@ -103,7 +112,7 @@ class DistanceTree(Result):
             write_tree(writer, lexicon.languages, self.tree, self.nodes, self.replicates)
             write_attested(writer, lexicon, ids)
             write_matrix(writer, self.matrix, ids)
-            written = replace(self, run=self._finish(writer))
+            written = replace(self, run=self._finish(writer, Credits(title, citation, license)))
             if report:
                 (staging / REPORT).write_bytes(page(written.view()))
         return Path(folder) / METADATA
@@ -116,6 +125,9 @@ class DistanceTree(Result):
 
     def _facts(self) -> dict[str, object]:
         return {"method": self.method} | facts_of_matrix(self.matrix)
+
+    def _methods(self) -> tuple[str, list[str]]:
+        return methods_text(self.view())
 
     def _content(self) -> tuple:
         return content_of_tree(self.tree, self.nodes, self.replicates), content_of_matrix(
