@@ -9,6 +9,7 @@ from html import escape
 from typing import Any
 
 from cldfasr._util.terminal import aligned, printable
+from cldfasr.io.table_text import cell_text
 
 MOST_IN_NOTEBOOK = 250
 
@@ -26,6 +27,8 @@ class ResultTable:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     notes: Sequence[str] = ()
+    # Runs of columns whose headers start alike, as "Name: ": each name, and how many there are.
+    groups: Sequence[tuple[str, int]] = ()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.header, row, strict=True)) for row in self.rows)
@@ -57,9 +60,7 @@ class ResultTable:
 
 
 def _shown(cell: Any) -> str:
-    if isinstance(cell, float):
-        return "" if math.isnan(cell) else f"{cell:.4f}"
-    return "" if cell is None else str(cell)
+    return cell_text(cell, 4)
 
 
 def _saved(cell: Any) -> Any:

@@ -25,6 +25,8 @@ _LATEX = str.maketrans(
     | {"'": r"\textquotesingle{}", "`": r"\textasciigrave{}"}
 )
 _LIGATURE = re.compile(r"([-,])(?=\1)")
+_PLACES = 2
+_LETTERS_IN_A_LINE = 70
 _WIDEST = 30  # letters; a column of longer cells gets no more room, and breaks them into lines
 
 
@@ -42,32 +44,43 @@ def latex_text(text: str) -> str:
     return _LIGATURE.sub(r"\1{}", printable(text).translate(_LATEX))
 
 
-def markdown_lines(header: Sequence[str], rows: Rows, places: int = 2) -> list[str]:
-    texts = [[markdown_text(cell_text(cell, places)) for cell in row] for row in [header, *rows]]
+def markdown_lines(header: Sequence[str], rows: Rows) -> list[str]:
+    texts = [[markdown_text(cell_text(cell, _PLACES)) for cell in row] for row in [header, *rows]]
     rule = ["--:" if is_number else "---" for is_number in _are_numbers(header, rows)]
     return [f"| {' | '.join(row)} |" for row in [texts[0], rule, *texts[1:]]]
 
 
-def latex_lines(title: str, header: Sequence[str], rows: Rows, places: int = 2) -> list[str]:
-    """A longtable that is never wider than the text."""
-    texts = [[cell_text(cell, places) for cell in row] for row in rows]
-    widths = column_widths([[max(x.split() or [""], key=len) for x in header], *texts])
-    total = max(sum(widths), 70)
-    columns = [
-        f">{{\\ragged{'left' if is_number else 'right'}\\arraybackslash\\hspace{{0pt}}}}"
-        f"p{{\\dimexpr {width / total:.3f}\\linewidth - 2\\tabcolsep}}"
-        for width, is_number in zip(widths, _are_numbers(header, rows), strict=True)
-    ]
-    head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in [header, *texts])
+def latex_lines(
+    title: str, header: Sequence[str], rows: Rows, groups: Sequence[tuple[str, int]] = ()
+) -> list[str]:
+    """A longtable that is never wider than the text. `groups` stand above runs of columns."""
+    above = [name for name, count in groups for _ in range(count)] or [""] * len(header)
+    titles = [x.removeprefix(f"{name}: ") for name, x in zip(above, header, strict=True)]
+    texts = [[cell_text(cell, _PLACES) for cell in row] for row in rows]
+    widths = column_widths([[max(x.split() or [""], key=len) for x in titles], *texts])
+    shares = [width / max(sum(widths), _LETTERS_IN_A_LINE) for width in widths]
+    sides = ["raggedleft" if x else "raggedright" for x in _are_numbers(header, rows)]
+    spans, start = [], 0
+    for name, count in groups:
+        column = _column("raggedright", sum(shares[start : start + count]))
+        spans.append(f"\\multicolumn{{{count}}}{{{column}}}{{{latex_text(name)}}}")
+        start += count
+    last, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in [titles, *texts])
+    head = [r"\hline", *[" & ".join(spans) + r" \\"] * bool(spans), last, r"\hline"]
     return [
         r"\begin{longtable}{",
-        *(f"  {column}" for column in columns),
+        *(f"  {column}" for column in map(_column, sides, shares)),
         "}",
-        *(f"\\caption{{{latex_text(title)}}} \\\\", r"\hline", head, r"\hline \endfirsthead"),
-        *(r"\hline", head, r"\hline \endhead", r"\hline \endfoot"),
+        f"\\caption{{{latex_text(title)}}} \\\\",
+        *(*head, r"\endfirsthead", *head, r"\endhead", r"\hline \endfoot"),
         *body,
         r"\end{longtable}",
     ]
+
+
+def _column(side: str, share: float) -> str:
+    width = f"\\dimexpr {math.floor(1000 * share) / 1000}\\linewidth - 2\\tabcolsep"
+    return f">{{\\{side}\\arraybackslash\\hspace{{0pt}}}}p{{{width}}}"
 
 
 def column_widths(texts: Sequence[Sequence[str]]) -> list[int]:

@@ -23,6 +23,7 @@ from cldfasr.lexicon.model import Language, Lexicon
 from cldfasr.results.readme import README, readme
 
 _OF_THE_TREE = ("Is_Reconstructed", "Parent_ID", "Support")
+_SETTINGS = ("method", "coding", "trees", "cognates", "generations")
 _ORIGINAL_ID = "Original_ID"
 _WRITTEN_ANEW = {"@context", "dc:conformsTo", "dc:title", "dc:source", "dialect", "tables"}
 _WRITTEN_ANEW |= {"prov:wasDerivedFrom", "prov:wasGeneratedBy"}
@@ -156,6 +157,15 @@ class Result:
     @property
     def notes(self) -> list[str]:
         return self.run.notes
+
+    def settings(self) -> dict[str, object]:
+        """How it was made, apart from the words that it was given."""
+        run, facts = self.run, self._facts()
+        own = {name: facts[name] for name in _SETTINGS if name in facts}
+        sources = {"wordlist": run.origins[0].name}
+        if trees := [f"{origin.name} ({origin.sha256[:8]})" for origin in run.origins[1:]]:
+            sources["trees and groups"] = ", ".join(trees)
+        return {"command": self.command, **own, **run.options, **sources, "version": run.version}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):

@@ -13,6 +13,7 @@ from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, concept_finder
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.gold import GoldScores
@@ -23,6 +24,7 @@ from cldfasr.report.history_view import HistoryView
 from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.results.base import Result, Stored, content_of_words
+from cldfasr.results.clades import Clades
 from cldfasr.results.history_tables import read_errors, read_history, write_errors, write_history
 from cldfasr.results.lingpy_rows import wordlist_rows
 from cldfasr.results.network import Link, grouped, lateral_network, write_graphml, write_links
@@ -147,6 +149,15 @@ class Reconstruction(Result):
         from cldfasr._util.quiet_lingpy import lingpy
 
         return lingpy.Wordlist(wordlist_rows(self.history))
+
+    @property
+    def clades(self) -> Clades:
+        return Clades(self.history.tree, self.history.nodes, self.words.languages, self.groups)
+
+    @property
+    def words(self) -> Lexicon:
+        """The attested ones."""
+        return self.history.lexicon
 
     @cached_property
     def view(self) -> HistoryView:

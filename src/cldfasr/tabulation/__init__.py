@@ -1,0 +1,1 @@
+"""Tables for a paper, from a result: wordlists of ancestors, innovations and clades."""
