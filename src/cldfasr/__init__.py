@@ -28,6 +28,7 @@ _MODULE_OF = {
     "check": "api.check",
     "compare_tree": "api.compare",
     "compute_distances": "api.distances",
+    "diff": "api.diff",
     "evaluate": "api.evaluate",
     "export": "api.export",
     "infer_tree": "api.tree",
@@ -36,6 +37,7 @@ _MODULE_OF = {
     "plot": "api.plot",
     "reconstruct": "api.reconstruct",
     "sample_trees": "api.phylogeny",
+    "table": "api.table",
     "train_pmi": "api.pmi",
     "write_report": "api.report",
 }
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from cldfasr._util.parallel import job as job
     from cldfasr.api.check import check as check
     from cldfasr.api.compare import compare_tree as compare_tree
+    from cldfasr.api.diff import diff as diff
     from cldfasr.api.distances import compute_distances as compute_distances
     from cldfasr.api.evaluate import evaluate as evaluate
     from cldfasr.api.export import export as export
@@ -56,6 +59,7 @@ if TYPE_CHECKING:
     from cldfasr.api.pmi import train_pmi as train_pmi
     from cldfasr.api.reconstruct import reconstruct as reconstruct
     from cldfasr.api.report import write_report as write_report
+    from cldfasr.api.table import table as table
     from cldfasr.api.tree import infer_tree as infer_tree
     from cldfasr.lingpy_ext.phybo import PhyBo as PhyBo
     from cldfasr.lingpy_ext.wordlists import ASR as ASR

@@ -9,5 +9,8 @@ TREE_ROOTINGS = ("variance", "midpoint")
 MATRIX_FORMATS = ("nexus", "phylip", "bayestraits", "cldf")
 SIDES = ("rows", "columns")
 
+TABLES = ("words", "innovations", "clades")
+WORD_COLUMNS = ("form", "set", "probability", "rivals", "languages")
+
 FIGURES = ("concept", "network", "tree", "pmi", "evaluation")
 FIGURE_FORMATS = ("svg", "pdf", "png")

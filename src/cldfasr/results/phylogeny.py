@@ -16,6 +16,7 @@ from cldfasr.phylogeny.convergence import Convergence
 from cldfasr.phylogeny.mrbayes import MODEL
 from cldfasr.phylogeny.sampling import SampledTrees
 from cldfasr.results.base import Result, Stored, content_of_languages
+from cldfasr.results.clades import Clades
 from cldfasr.results.tree_tables import (
     content_of_tree,
     read_sample,
@@ -23,6 +24,8 @@ from cldfasr.results.tree_tables import (
     read_unit,
     write_tree,
 )
+from cldfasr.trees.expert import Experts
+from cldfasr.trees.groups import Groups
 from cldfasr.trees.newick import format_newick
 
 
@@ -55,6 +58,11 @@ class Phylogeny(Result):
     @property
     def newick(self) -> str:
         return format_newick(self._sampled.summary)
+
+    @property
+    def clades(self) -> Clades:
+        groups = Groups(self.taxa, Experts.of(self.taxa).groups)
+        return Clades(self._sampled.summary, self._sampled.nodes, self.taxa, groups)
 
     def to_cldf(
         self,

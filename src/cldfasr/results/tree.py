@@ -13,6 +13,7 @@ from cldfasr.io.metadata import METADATA
 from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names
 from cldfasr.lexicon.write import write_attested
 from cldfasr.report import plots
@@ -20,6 +21,7 @@ from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.report.tree_view import TreeView
 from cldfasr.results.base import Result, Stored
+from cldfasr.results.clades import Clades
 from cldfasr.results.distances import Distances
 from cldfasr.results.matrix_tables import (
     content_of_matrix,
@@ -80,6 +82,15 @@ class DistanceTree(Result):
         if groups.finder.candidates(name) and not groups.named(name):
             return None  # A single language is no clade.
         return self.nodes[find_node(languages, self.tree, self.nodes, groups)].support
+
+    @property
+    def clades(self) -> Clades:
+        groups = groups_of_result(self.words, self.tree, self.nodes)
+        return Clades(self.tree, self.nodes, self.words.languages, groups)
+
+    @property
+    def words(self) -> Lexicon:
+        return self.matrix.lexicon
 
     def view(self, classification: TreeSpec | None = None) -> TreeView:
         """What the report and the figure show."""
