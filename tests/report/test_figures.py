@@ -10,11 +10,6 @@ from matplotlib.patches import PathPatch, Wedge
 import cldfasr
 
 
-@pytest.fixture(scope="module")
-def result():
-    return cldfasr.reconstruct(cldfasr.EXAMPLE, gold="Latin")
-
-
 def texts(figure):
     return [text.get_text() for text in figure.axes[0].texts]
 
@@ -57,6 +52,17 @@ def test_labels_do_not_overlap(result):
     assert set(tree.languages) <= set(texts(tree.plot()))
     for figure in (both, network, tree.plot(), result.plot_evaluation()):
         assert_readable(figure)
+
+
+def test_loans_names_and_the_scale_show(cases):
+    result = cldfasr.reconstruct(cases / "old-loan.csv", cases / "tree.nwk")
+    (loan,) = [event for event in result.events() if event.loan]
+    markers = [line.get_marker() for line in result.plot_concept(loan.concept).axes[0].lines]
+    assert markers.count("D") == 1
+    lexicon = lexicon_of({"eat": dict.fromkeys("ABC", "a")})
+    result = cldfasr.reconstruct(lexicon, "((A:5,B:5)Hill:5,C:10);", "frequency")
+    for figure in (result.plot_concept("eat"), result.plot_network()):
+        assert {"Proto-Hill", "2 (short branches are drawn longer)"} <= set(texts(figure))
 
 
 def test_charts_hold_the_numbers(result):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pycldf
 import pytest
@@ -7,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cldfasr
+from cldfasr.phylogeny.methods import TREE_METHODS
+from cldfasr.reconstruction.methods import METHODS
 from cldfasr.report.layout import Layout
 from cldfasr.report.methods_text import methods_text
 
@@ -66,6 +69,12 @@ def test_each_cause_of_error(tmp_path):
     tree = "((A:1,B:1):1,(C:1,(D:1,E:1):1):1);"
     metadata = cldfasr.reconstruct(lexicon, tree, "frequency", gold="G").to_cldf(tmp_path / "out")
     rows = read_csv(metadata.with_name("errors.csv"))
+    assert {r["Parameter_ID"] + r["Cognateset_ID"]: r["Gold_Form"] for r in rows} == {
+        "brancha": "branch-b",
+        "branchb": "branch-b",
+        "tieb": "tie-a",
+        "synonymb": "synonym-b",
+    }
     assert {(r["Parameter_ID"], r["Cognateset_ID"], r["Error"], r["Causes"]) for r in rows} == {
         ("branch", "a", "false proposal", "compound;flagged loan"),
         ("branch", "b", "miss", "one branch only;compound"),
@@ -91,10 +100,33 @@ def test_errors_and_baseline_agree_with_the_scores(tmp_path, node):
 
 
 def test_the_methods_paragraph_has_the_settings_and_their_references(tmp_path):
-    result = cldfasr.reconstruct(cldfasr.EXAMPLE, method="sankoff", gain_cost=3.5, gold="Latin")
+    options = {
+        "gain_cost": 3.5,
+        "gold": "Latin",
+        "loans": False,
+        "exclude_concepts": ["eat", "dog"],
+    }
+    result = cldfasr.reconstruct(cldfasr.EXAMPLE, method="sankoff", **options)
     text, references = methods_text(cldfasr.load(result.to_cldf(tmp_path / "out")).view)
-    assert "gain cost = 3.5" in text and "binary characters" in text and "12 languages" in text
-    assert [reference.split(",")[0] for reference in references] == ["Forkel", "Jäger", "Sankoff"]
+    for phrase in [
+        *("weighted 3.5:1", "binary characters", "12 languages", "58 concepts", "eat and dog"),
+        *("loans were left out", "Languages were joined by", "The root was placed"),
+    ]:
+        assert phrase in text
+    assert [x.split(",")[0] for x in references] == ["Forkel", "Gascuel", "Jäger", "Sankoff"]
+
+
+def test_every_methods_paragraph_is_prose_and_cites_what_it_lists():
+    views = [
+        cldfasr.reconstruct(
+            cldfasr.EXAMPLE, None, x.name, coding=x.coding or "binary", gold="Latin"
+        ).view
+        for x in METHODS
+    ] + [cldfasr.infer_tree(cldfasr.EXAMPLE, x, outgroup="Latin").view() for x in TREE_METHODS]
+    for view in views:
+        text, references = methods_text(view)
+        assert not re.search(r"[={}_]|--|\bauto\b|True|False|None", text), text
+        assert len(set(re.findall(r"\w+\.? \(?(?:19|20)\d\d\)", text))) == len(references)
 
 
 @given(seeds, st.integers(2, 40), st.integers(3, 20))

@@ -35,7 +35,7 @@ function fitLegend() {
     html("span", { class: "swatch", style: `background: ${colour}` }),
     least ? ` F from ${least}  ` : ` F below ${data.colours.fits[index - 1][0]}`,
   ];
-  return [` Families are from ${data.classifiedBy}: `, data.colours.fits.map(swatch)];
+  return [`Families are from ${data.classifiedBy}: `, data.colours.fits.map(swatch)];
 }
 
 function renderTree() {
@@ -55,11 +55,8 @@ function renderTree() {
   const nodes = [...new Set([...familyAt.keys(), ...tree.named, ...tips])];
   return [
     controls(drawing.controls("Find a language, code or family", nodes)),
-    note(
-      key,
-      advice(" Click a clade to fold or unfold it.", TREE_KEYS),
-      familyAt.size > 0 && fitLegend(),
-    ),
+    note(key, advice(" Click a clade to fold or unfold it.", TREE_KEYS)),
+    familyAt.size > 0 && note(fitLegend()),
     drawing.element,
   ];
 }

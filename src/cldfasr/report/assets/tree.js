@@ -1,7 +1,7 @@
 // A tree on the page: folding it, moving about in it, and saving it. The address holds its state.
 
 const BAND = 10; // lines in one SVG element, which a printed page does not divide
-const BANDS_AT_ONCE = 50; // Later ones are drawn when they come near the window.
+const MOST_AT_ONCE = 50; // With more bands, each is drawn when it comes near the window.
 const SAVED_WIDTH = 1400;
 const TREE_KEYS =
   " On the keyboard, the arrows move through the tree, and the space bar folds and unfolds.";
@@ -68,10 +68,12 @@ class TreeDrawing {
       const band = sheet(width, number * BAND * lineHeight, height);
       return filled(band, { role: "none", "data-first": number * BAND }, []);
     });
-    this.bands.slice(0, BANDS_AT_ONCE).forEach((band) => this.fill(band));
-    this.bands.slice(BANDS_AT_ONCE).forEach((band) => this.watcher.observe(band));
+    const atOnce = this.bands.length > MOST_AT_ONCE ? 4 : MOST_AT_ONCE;
+    this.bands.slice(0, atOnce).forEach((band) => this.fill(band));
+    this.bands.slice(atOnce).forEach((band) => this.watcher.observe(band));
     this.handle(this.current).setAttribute("tabindex", 0);
-    refill(this.lines, this.bands, sheet(width, 0, 26, picture.scaleBar(14)));
+    const scaleBar = () => sheet(width, 0, 26, picture.scaleBar(14));
+    refill(this.lines, this.bands.length > 3 && scaleBar(), this.bands, scaleBar());
     this.drawCard();
   }
 

@@ -60,7 +60,7 @@ function widest(lines) {
 // and events; and overlay(point), where point(node) is a place if the node shows.
 class TreePicture {
   constructor(opened, style, room, marked) {
-    Object.assign(this, closedUp(opened), { opened, style, marked, shrink: 1 });
+    Object.assign(this, closedUp(opened), { opened, style, room, marked, shrink: 1 });
     this.isNarrow = room < NARROW;
     this.lineHeight = this.isNarrow ? 48 : 22;
     this.height = this.lineHeight * this.ends.length;
@@ -104,7 +104,12 @@ class TreePicture {
   name(node) {
     const text = this.style.name?.(node) ?? tree.label[node];
     const small = isTip(node) ? "" : ` (${whole(tree.size[node])})`;
-    return { text, small, isBold: !isTip(node), kind: isTip(node) ? "name" : "name folded" };
+    return {
+      text,
+      small,
+      isBold: !isTip(node) && !this.isNarrow,
+      kind: isTip(node) ? "name" : "name folded",
+    };
   }
 
   // Of an unfolded ancestor that has a name of its own.
@@ -176,9 +181,16 @@ class TreePicture {
         this.mark(node),
       ),
       title && svg("text", { class: "named", x: this.titlesAt + 4, y: y + 4, ...italic }, title),
-      !isOpen && piecesAt([this.name(node)], this.namesAt, y - shift),
-      !isOpen && piecesAt(this.details.get(node), this.detailsAt, y + shift),
+      !isOpen && this.fitted([this.name(node)], this.namesAt, y - shift),
+      !isOpen && this.fitted(this.details.get(node), this.detailsAt, y + shift),
     );
+  }
+
+  // On a narrow screen, a long line gets smaller letters before it has to be scrolled.
+  fitted(pieces, x, y) {
+    const fit = this.isNarrow ? (this.room - x) / widest([pieces]) : 1;
+    const transform = `translate(${x} ${y}) scale(${Math.max(Math.min(fit, 1), 0.75)})`;
+    return svg("g", { transform }, piecesAt(pieces, 0, 0));
   }
 
   triangle(node) {
