@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -45,8 +46,10 @@ def test_renumbered_sets_and_shuffled_rows_are_no_change(rng):
 def test_a_corrected_set_and_what_follows_from_it():
     found = listed(cldfasr.diff(run(), run(edited("C", "two", Cognacy="b"))))
     assert found["input"] == [["cognate set", "C", "two", "aC [a]", "aC [b]"]]
-    changed = {(row[1], row[2]) for row in found["words"] if row[0] == "word"}
-    assert ("Ancestor of C and D", "two") in changed and {x[1] for x in changed} == {"two"}
+    changed = [
+        [re.sub(r"\w\w \[", "[", x) for x in row[1:]] for row in found["words"] if row[0] == "word"
+    ]
+    assert changed == [["Root", "two", "[a] 2", "[a] 1; [b] 1"]]
     assert set(found) == {"input", "words"}
 
 
@@ -89,7 +92,7 @@ def test_clades_are_compared_on_the_languages_of_both(rng):
     trees = [random_tree(rng, tips) for tips in (6, 8)]
     lexicon = lexicon_of({"c": dict.fromkeys(trees[1].tip_labels, "a")})
     old, new = (cldfasr.reconstruct(lexicon, format_newick(x), "frequency") for x in trees)
-    before, after = clades(trees[0]), clades(trees[1].pruned(trees[0].tip_labels))
+    before, after = clades(old.history.tree), clades(new.history.tree.pruned(old.languages))
     found = cldfasr.diff(old, new)
     changes = [row["Change"] for row in found["tree"]]
     assert [changes.count(x) for x in ("lost", "new")] == [len(before - after), len(after - before)]

@@ -33,6 +33,7 @@ def awkward(tmp_path_factory):
     return result.to_cldf(tmp_path_factory.mktemp("awkward")).with_name("report.html")
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_saved_table_keeps_its_forms_as_text(browser, awkward):
     browser.open(awkward, "words?sort=-Concept")
     name, content = browser.saved("Workbook")

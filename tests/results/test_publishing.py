@@ -29,17 +29,14 @@ def lines(folder):
 
 
 def test_a_new_word_in_a_new_set_changes_only_rows_about_it(cases, tmp_path):
-    rows = [{k: x for k, x in row.items() if k != "ID"} for row in read_csv(cases / "clean.csv")]
-    concept, form, cognacy = (
-        next(x for x in rows[0] if x.startswith(start)) for start in (("Con", "Par"), "Form", "Cog")
-    )
-    added = rows[0] | {form: "zzz", cognacy: "0001"}
+    rows = read_csv(cases / "clean.csv")
+    added = rows[0] | {"Form": "zzz", "Cognate_Set": "0new"}
     for name, words in [("old", rows), ("new", [added, *rows])]:
         result = cldfasr.reconstruct(words, cases / "tree.nwk", "sankoff")
         result.to_cldf(tmp_path / name, report=False)
     changed = lines(tmp_path / "old") ^ lines(tmp_path / "new")
     assert 3 <= len(changed) < 15
-    assert all(added[concept] in line or "0001" in line for _, line in changed)
+    assert all(",hand," in line or ",0new," in line for _, line in changed)
     assert pycldf.Dataset.from_metadata(tmp_path / "new" / "cldf-metadata.json").validate()
 
 

@@ -55,8 +55,8 @@ def test_witnesses_come_from_different_branches():
     assert row["Languages"] == "F, A, D and 3 more"
 
 
-@pytest.mark.parametrize("method", ["auto", "sankoff"])
-def test_innovations_are_ranked_and_loans_are_told_apart(method):
+@pytest.mark.parametrize("options", [{}, {"method": "sankoff", "gain_cost": 1.2}])
+def test_innovations_are_ranked_and_loans_are_told_apart(options):
     words = {
         "clean": ["a", "a", "a", "a", "a", "n", "n", "n"],
         "leaky": ["n", "a", "a", "a", "a", "n", "n", "n"],
@@ -67,7 +67,7 @@ def test_innovations_are_ranked_and_loans_are_told_apart(method):
     lexicon = lexicon_of({c: dict(zip("ABCDEFGH", row, strict=True)) for c, row in words.items()})
     lexicon.forms.loan[lexicon.forms.form == "borrowed-x"] = True
     tree = "((A:1,B:1):1,(C:1,D:1):1,(E:1,(F:1,G:1,H:1)Hill:1):1);"
-    result = cldfasr.reconstruct(lexicon, tree, method)
+    result = cldfasr.reconstruct(lexicon, tree, **options)
     rows = list(cldfasr.table(result, ancestors="Hill", only="innovations")["innovations"])
     facts = ("Kind", "Replaces", "Inside", "With data", "Outside")
     assert {row["Concept"]: [row[x] for x in facts] for row in rows} == {
@@ -159,7 +159,10 @@ def test_latex_shows_any_text_as_it_is(text):
 def test_results_of_format_1(tmp_path):
     tables = cldfasr.table(FORMAT_1 / "reconstruction", tmp_path / "t.xlsx")
     assert ["dog", "canis", 0.6810679] in [[row[0], *row[2:4]] for row in tables["words"].rows]
-    assert [(x["Subgroup"], x["Set"]) for x in tables["innovations"]][:1] != []
+    assert [(x["Subgroup"], x["Set"]) for x in tables["innovations"]] == [
+        ("Portuguese and Spanish", "comedere"),
+        ("French and Italian", "testa"),
+    ]
     sizes = [row["Size"] for row in cldfasr.table(FORMAT_1 / "tree")["clades"]]
     assert len(sizes) == 4 and sizes[0] == 5
 

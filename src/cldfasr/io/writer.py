@@ -67,7 +67,7 @@ def decimal_column(
     numbers = np.array(values, dtype=float)
     cells, is_known = blank_array(len(numbers)), ~np.isnan(numbers)
     cells[is_known] = (f"%.{places}f " * is_known.sum() % tuple(numbers[is_known].tolist())).split()
-    return Column(name, cells, datatype="decimal", description=description)
+    return Column(name, cells.tolist(), datatype="decimal", description=description)
 
 
 class Writer:

@@ -88,7 +88,7 @@ def _shared(view: HistoryView | TreeView, opened: set[int]) -> dict[str, Any]:
             "named": view.named,
             "label": [node.short_name for node in view.nodes],
             "support": view.support.round(2),
-            "scale": scale and {"depth": round(scale[0], 5), "text": scale[1]},
+            "scale": scale and {"depth": scale[0], "text": scale[1]},
             "newick": view.newick(),
             "opened": sorted(opened),
             "mostRows": MOST_ROWS,

@@ -44,7 +44,7 @@ class View:
         if not (height := self.layout.height):
             return None
         length = float(f"{height / 5:.1g}")
-        return length / height, f"{length:,g} {self.unit}".strip()
+        return round(length / height, 5), f"{length:,g} {self.unit}".strip()
 
     def aliases(self) -> list[list[str]]:
         """For each node, the codes, other names and groups by which it can be found."""
