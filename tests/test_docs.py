@@ -33,8 +33,9 @@ def add_stand_ins(text):
     """For the files of their own that a page tells readers to give."""
     if "my-dataset" in text:
         cldfasr.compute_distances(cldfasr.EXAMPLE).to_cldf("my-dataset/cldf")
-    if "words.xlsx" in text and not Path("words.xlsx").exists():
-        shutil.copy(ROOT / "docs" / "words.xlsx", ".")
+    for workbook in (ROOT / "docs").glob("*.xlsx"):
+        if workbook.name in text and not Path(workbook.name).exists():
+            shutil.copy(workbook, ".")
     if "posterior.trees" in text:
         cldfasr.infer_tree(cldfasr.EXAMPLE, bootstrap=4).to_cldf("sample", report=False)
         shutil.copy("sample/sample.nwk", "posterior.trees")
