@@ -1,6 +1,7 @@
 """The size of reports, the time they add to a run, and the time until they can be used.
 
 The world tree takes minutes. `--world FOLDER` uses a stored one, and then times `asr.report`.
+`--only Example` is a short run.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from pathlib import Path
 from measure import CLDFBENCH, DATA, print_table, run_process
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browser import Browser
+from browser import PROGRAMS, Browser
 
 RUNS = {
     "Example": ["asr.reconstruct", "--example"],
@@ -32,16 +33,19 @@ def opening(browser, report):
     return max(times)
 
 
+def unfolding(browser, report):
+    """Seconds from a click on "Unfold all" until the whole tree is painted."""
+    browser.open(report, "concept")  # A tree's report has no such view, and shows its tree.
+    script = """const [button, done] = arguments, start = performance.now();
+        button.click();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)))"""
+    return browser.driver.execute_async_script(script, browser.one("button", "Unfold all")) / 1000
+
+
 def row(name, browser, report, run, added):
-    size, seconds = report.stat().st_size / 1e6, opening(browser, report)
-    if run is None:
-        return [name, "", f"{added:.2f}", "", f"{size:.1f}", f"{seconds:.2f}"]
-    return [
-        name,
-        *(f"{x:.2f}" for x in (run, added, max(1, run / 5))),
-        f"{size:.1f}",
-        f"{seconds:.2f}",
-    ]
+    figures = [run, added, run and max(1, run / 5), report.stat().st_size / 1e6]
+    figures += [opening(browser, report), unfolding(browser, report)]
+    return [name, *("" if x is None else f"{x:.2f}" for x in figures)]
 
 
 def of_run(name, words, browser, folder):
@@ -65,16 +69,20 @@ def of_world(stored, browser, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--world", type=Path)
-    world, browser = parser.parse_args().world, Browser()
+    parser.add_argument("--only", choices=[*RUNS, "World tree"], action="append")
+    parser.add_argument("--browser", choices=PROGRAMS, default="chromium")
+    args = parser.parse_args()
+    names, browser = args.only or [*RUNS, "World tree"], Browser(args.browser)
     try:
         with tempfile.TemporaryDirectory() as work:
             folder = Path(work) / "result"
-            rows = [of_run(name, words, browser, folder) for name, words in RUNS.items()]
-            rows.append(of_world(world, browser, folder))
+            rows = [of_run(name, RUNS[name], browser, folder) for name in names if name in RUNS]
+            if "World tree" in names:
+                rows.append(of_world(args.world, browser, folder))
     finally:
-        browser.driver.quit()
+        browser.quit()
     header = ["Data", "Run (s)", "Report adds (s)", "Budget (s)", "Size (MB)", "Usable after (s)"]
-    print_table(header, rows)
+    print_table([*header, "Unfolding all (s)"], rows)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,10 @@ def test_a_corrected_set_and_what_follows_from_it():
         (edited("E", "sun", Cognacy="z"), ["cognate set", "E", "sun", "aE [a]", "aE [z]"]),
         (edited("E", "dog", Cognacy="c"), ["cognate set", "E", "dog", "dE [d]", "dE [c]"]),
         (edited("E", "sun", Cognacy=""), ["cognate set", "E", "sun", "aE [a]", "aE"]),
+        (
+            [x | {"Subgroup": "Hill" * (x["Language"] == "E")} for x in rows()],
+            ["subgroup", "E", "", "", "Hill"],
+        ),
         (rows()[:-1], ["word removed", "E", "two", "bE [b]", ""]),
         ([*rows(), rows()[0] | {"Form": "x"}], ["word added", "A", "eat", "", "x [a]"]),
         (rows()[:-5], ["concept removed", "", "two", "", ""]),

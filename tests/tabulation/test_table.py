@@ -11,9 +11,10 @@ from markdown_it import MarkdownIt
 from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 import cldfasr
+from cldfasr.io.latex import latex_text
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.table_files import Tables
-from cldfasr.io.table_text import latex_text, markdown_lines, markdown_text
+from cldfasr.io.table_text import markdown_lines, markdown_text
 from cldfasr.trees.newick import format_newick
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1"
@@ -182,3 +183,16 @@ def test_refusals(command, folder, tmp_path):
         code, _, errors = command("asr.table", *words)
         assert code == 1 and message in errors
     assert not list(tmp_path.iterdir()) and (folder / "states.csv").read_bytes() == before
+
+
+def test_latex_sets_the_tables_within_the_page(program, result, tmp_path):
+    cldfasr.table(result, tmp_path / "wide.tex", ancestors=["root", IBERIAN])
+    cldfasr.table(result, tmp_path / "narrow.tex", only="words", fields="form,probability,rivals")
+    signs = [["*a", r"\x{}$&#^_%~<>|"], ["[b]", "--'`\""]]
+    Tables(a=ResultTable("50% & [x]", ["a_b", "c"], signs, ["#1"])).save(tmp_path / "signs.tex")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{array,longtable,lscape}"
+        r"\begin{document}\input{wide}\input{narrow}\input{signs}\end{document}"
+    )
+    log = program("pdflatex", "-halt-on-error", "-draftmode", "paper.tex", folder=tmp_path)
+    assert r"Overfull \hbox" not in log

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from cldfasr.changes.matching import Class, KeyedWords
 from cldfasr.io.result_table import ResultTable
+from cldfasr.io.tables import column_key
 from cldfasr.report.methods_text import setting_text
+from cldfasr.results.base import own_columns
 
 
 class Form(NamedTuple):
@@ -40,6 +42,7 @@ def input_table(old: KeyedWords, new: KeyedWords, matches: Mapping[Class, Class]
             rows += [[f"language {change}", name, "", "", ""]] * (key not in other.language_names)
         for key, name in own.concept_names.items():
             rows += [[f"concept {change}", "", name, "", ""]] * (key not in other.concept_names)
+    rows += _of_languages(old, new) + _of_roots(old, new, matches)
 
     def in_new_terms(form: Form, concept: str) -> Form:
         # No set has an empty name, so one without a match equals none.
@@ -57,7 +60,35 @@ def input_table(old: KeyedWords, new: KeyedWords, matches: Mapping[Class, Class]
             change = _kind(gone, come)
             texts = _text([was[x] for x in gone], change), _text(come, change)
             rows.append([change, new.language_names[language], new.concept_names[concept], *texts])
-    return ResultTable("Input", ["Change", "Language", "Concept", "Old", "New"], rows)
+    is_other_file = old.lexicon.origin.sha256 != new.lexicon.origin.sha256
+    notes = ["The files differ, but not in these respects."] * (is_other_file and not rows)
+    return ResultTable("Input", ["Change", "Language", "Concept", "Old", "New"], rows, notes)
+
+
+def _of_languages(old: KeyedWords, new: KeyedWords) -> list[list[str]]:
+    """Their names, codes and other columns, which can decide their groups."""
+
+    def cells(words: KeyedWords) -> dict[str, dict[str, str]]:
+        return {
+            key: {"name": x.name, "glottocode": x.glottocode}
+            | {column_key(name): cell for name, cell in own_columns(x).items()}
+            for key, x in zip(words.language_names, words.lexicon.languages, strict=True)
+        }
+
+    before, rows = cells(old), []
+    for key, now in cells(new).items():
+        was = before.get(key, now)
+        changed = (name for name in {**was, **now} if was.get(name) != now.get(name))
+        rows += [[x, now["name"], "", was.get(x, ""), now.get(x, "")] for x in changed]
+    return rows
+
+
+def _of_roots(old: KeyedWords, new: KeyedWords, matches: Mapping[Class, Class]) -> list[list[str]]:
+    rows = []
+    for (concept, own), (_, other) in sorted(matches.items()):
+        was, now = old.lexicon.root_forms.get(own, ""), new.lexicon.root_forms.get(other, "")
+        rows += [["root form", "", new.concept_names[concept], was, now]] * (was != now)
+    return rows
 
 
 def _cells(words: KeyedWords) -> Cells:

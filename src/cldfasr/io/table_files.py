@@ -9,20 +9,14 @@ from pathlib import Path
 from cldfasr._util.errors import InputError, suggestion
 from cldfasr._util.terminal import printable
 from cldfasr.io.files import write_errors, write_whole
+from cldfasr.io.latex import NEEDS, latex_lines
 from cldfasr.io.manifest import Manifest
 from cldfasr.io.result_table import ResultTable
-from cldfasr.io.table_text import (
-    cell_text,
-    column_widths,
-    latex_lines,
-    latex_text,
-    markdown_lines,
-    markdown_text,
-)
+from cldfasr.io.table_text import cell_text, markdown_lines, markdown_text
 
 # The limits of Excel.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS = 1_000_000, 16_384, 32_767
-_LATEX_NEEDS = r"% Needs \usepackage{array,longtable}, and for IPA a font that has it."
+_WIDEST = 30  # letters in a column of a workbook
 
 
 class Tables(dict[str, ResultTable]):
@@ -77,12 +71,8 @@ def _markdown(tables: Tables) -> bytes:
 
 
 def _latex(tables: Tables) -> bytes:
-    lines = [_LATEX_NEEDS]
-    for table in tables.values():
-        lines += ["", r"\begingroup\small\setlength{\tabcolsep}{3pt}"]
-        lines += latex_lines(table.title, table.header, table.rows, table.groups)
-        lines += [f"\\noindent {latex_text(note)}\\par" for note in table.notes] + [r"\endgroup"]
-    return ("\n".join(lines) + "\n").encode()
+    blocks = ["\n".join(latex_lines(table)) for table in tables.values()]
+    return ("\n\n".join([NEEDS, *blocks]) + "\n").encode()
 
 
 def _workbook(tables: Tables) -> bytes:
@@ -99,7 +89,7 @@ def _workbook(tables: Tables) -> bytes:
         bold = book.add_format({"num_format": "@", "bold": True})
         for name, table in sheets.items():
             rows, sheet = [table.header, *table.rows], book.add_worksheet(name)
-            texts = [[cell_text(cell, 2) for cell in row] for row in rows]
+            texts = [[cell_text(cell) for cell in row] for row in rows]
             _check_size(name, texts)
             for line, row in enumerate(rows):
                 for column, cell in enumerate(row):
@@ -108,8 +98,8 @@ def _workbook(tables: Tables) -> bytes:
                     elif isinstance(cell, int | float) and math.isfinite(cell):
                         shown = decimal if isinstance(cell, float) else None
                         sheet.write_number(line, column, cell, shown)
-            for column, width in enumerate(column_widths(texts)):
-                sheet.set_column(column, column, width)
+            for column, cells in enumerate(zip(*texts, strict=True)):
+                sheet.set_column(column, column, min(max(map(len, cells)), _WIDEST) + 2)
             sheet.freeze_panes(1, 0)
     return stream.getvalue()
 

@@ -205,13 +205,14 @@ class Result:
         return stored.run
 
 
+def own_columns(language: Language) -> dict[str, str]:
+    """Those that a result keeps."""
+    return {name: x for name, x in language.columns.items() if x and name not in _OF_THE_TREE}
+
+
 def content_of_languages(languages: list[Language]) -> list[tuple]:
-    """Empty columns are not written, and the names of the others may be respelled."""
-
-    def cells(language: Language) -> list[str]:
-        return sorted(x for name, x in language.columns.items() if x and name not in _OF_THE_TREE)
-
-    return [(x.id, x.name, x.glottocode, cells(x)) for x in languages]
+    """The names of columns may be respelled when they are written."""
+    return [(x.id, x.name, x.glottocode, sorted(own_columns(x).values())) for x in languages]
 
 
 def content_of_words(lexicon: Lexicon) -> tuple:
