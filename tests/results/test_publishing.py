@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pycldf
 import pytest
 from builders import read_csv
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 
 import cldfasr
 from cldfasr.io.metadata import read_credits
-from cldfasr.io.row_ids import content_numbers, row_ids
+from cldfasr.io.row_ids import row_ids
 
 pytestmark = pytest.mark.filterwarnings("error::cldfasr.io.keeping.KeptFileWarning")
 
@@ -51,9 +50,11 @@ def test_distances_keep_their_ids_without_a_language(tmp_path):
 def test_ids_are_distinct_and_free(texts):
     ids = row_ids(texts)
     assert len(set(ids)) == len(texts) and all(len(id) == 11 and id.isdecimal() for id in ids)
-    assert set(row_ids(texts, taken=ids[:1])).isdisjoint(ids[:1])
+    others = row_ids(texts, taken=ids[:1])
+    assert len(set(others) - set(ids[:1])) == len(texts)
+    assert all(a == b for text, a, b in zip(texts, ids, others, strict=True) if text != texts[0])
     # With few digits, different texts meet too.
-    assert len(np.unique(content_numbers(texts, digits=2))) == len(texts)
+    assert len(set(row_ids(texts, digits=2))) == len(texts)
 
 
 @pytest.mark.parametrize(

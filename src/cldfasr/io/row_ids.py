@@ -24,36 +24,28 @@ def text_keys(texts: Part) -> np.ndarray:
     return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint64, len(texts))
 
 
-def content_numbers(*parts: Part, digits: int = 11) -> np.ndarray:
-    """Distinct ones. Where rows would get the same, the later ones take the next that is free."""
+def row_ids(*parts: Part, taken: Collection[str] = (), digits: int = 11) -> list[str]:
+    """Distinct, and none of those `taken`. A row whose number is in use gets the next free one."""
     mixed = np.zeros(len(parts[0]), dtype=np.uint64)
     for part in parts:
         mixed = (mixed ^ text_keys(part)) * np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
         mixed ^= mixed >> np.uint64(29)
     least = 10 ** (digits - 1)
     numbers = (mixed % np.uint64(8 * least)).astype(np.int64) + least
-    ordered = np.sort(numbers)
-    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
-        rows = np.flatnonzero(np.isin(numbers, repeated))
-        last: dict[int, int] = {}
-        given = set[int]()
-        for row, number in zip(rows.tolist(), numbers[rows].tolist(), strict=True):
-            free = last.get(number, number)
-            while free in given or (free != number and _has(ordered, free)):
-                free += 1
-            numbers[row] = last[number] = free
-            given.add(free)
-    return numbers
-
-
-def row_ids(*parts: Part, taken: Collection[str] = ()) -> list[str]:
-    """None of them is among those `taken`."""
-    numbers = content_numbers(*parts)
     # Three times as fast as `str` on each.
     listed = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
     ids = listed.split(",") if listed else []
-    if len(taken) and not set(taken).isdisjoint(ids):
-        return row_ids(*parts, ids, taken=taken)
+
+    ordered, used = np.sort(numbers), set(taken)
+    clashes = ordered[1:][ordered[1:] == ordered[:-1]].tolist()
+    clashes += map(int, used.intersection(ids) if used else ())
+    last: dict[int, int] = {}  # so that many equal rows do not take quadratic time
+    for row in np.flatnonzero(np.isin(numbers, clashes)).tolist():
+        free = last.get(own := int(numbers[row]), own)
+        while str(free) in used or (free != own and _has(ordered, free)):
+            free += 1
+        ids[row], last[own] = str(free), free
+        used.add(ids[row])
     return ids
 
 

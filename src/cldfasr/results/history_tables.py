@@ -7,7 +7,7 @@ import numpy as np
 
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.characters.matrix import Characters
-from cldfasr.io.row_ids import content_numbers, row_ids, text_keys
+from cldfasr.io.row_ids import row_ids, text_keys
 from cldfasr.io.tables import Table, blank_array, text_array
 from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, id_column
 from cldfasr.lexicon.model import Lexicon
@@ -33,7 +33,7 @@ class _Places:
     def __init__(self, history: History) -> None:
         self.nodes = node_ids(history.tree, history.nodes)
         self.concepts, self.sets = history.class_ids(np.arange(history.characters.class_count))
-        self.cogids = content_numbers(self.concepts, self.sets, digits=_COGID_DIGITS)
+        self.cogids = row_ids(self.concepts, self.sets, digits=_COGID_DIGITS)
         self._keys = [text_keys(x) for x in (self.nodes, self.concepts, self.sets)]
 
     def keys(self, nodes: np.ndarray, classes: np.ndarray) -> list[np.ndarray]:
@@ -102,7 +102,7 @@ def _scores(history: History) -> list[Column]:
     ]
 
 
-def _about_forms(words: WordsAtNodes, cogids: np.ndarray) -> list[Column]:
+def _about_forms(words: WordsAtNodes, cogids: list[str]) -> list[Column]:
     sets, judged = blank_array(len(words.forms)), words.judgments
     is_alone = np.bincount(judged.form)[judged.form] == 1
     sets[judged.form[is_alone]] = judged.cognateset[is_alone]
@@ -110,7 +110,7 @@ def _about_forms(words: WordsAtNodes, cogids: np.ndarray) -> list[Column]:
         sets[form] = f"{sets[form]}, {name}" if sets[form] else name
     is_reflex = words.reflexes >= 0
     reflex_ids = np.where(is_reflex, words.forms.id[words.reflexes], "")
-    numbers = text_array(map(str, [0, *cogids.tolist()]))[words.cogids()]
+    numbers = text_array(["0", *cogids])[words.cogids()]
     return [
         Column("Cognacy", sets, description="The form's cognate sets"),
         Column("Cogid", numbers, "", "integer", description="For LingPy"),
