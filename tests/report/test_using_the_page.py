@@ -167,6 +167,9 @@ def test_an_ancestor_is_found_by_name_by_member_and_by_its_pie(browser, awkward)
         LONG_NAME,
     ]
     browser.open(awkward, "concept")
+    browser.type("hill\n")
+    assert browser.texts(".marked .named") == ["Proto-Hill"]
+    browser.click(".card button", "Close")
     browser.click(".node:has(.named) .mark")
     browser.click(".card a", "Its wordlist")
     assert browser.texts("h2") == ["Proto-Hill"] and len(browser.all("tbody tr")) == len(FORMS)

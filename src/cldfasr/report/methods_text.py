@@ -16,7 +16,7 @@ from cldfasr.report.tree_view import TreeView
 # the name of a sheet, are in the table of settings alone.
 _ABOUT_THE_DATA = {
     "clade": "The analysis was restricted to the clade of {}.",
-    "exclude_languages": "We left out {}.",
+    "exclude_languages": "Of the languages, we left out {}.",
     "exclude_concepts": "Of the concepts, we left out {}.",
     "loans": "Forms marked as loans were left out.",
     "doubtful": "Doubtful cognate judgments were left out.",

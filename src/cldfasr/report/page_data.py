@@ -17,7 +17,7 @@ from cldfasr.report import colours
 from cldfasr.report.history_view import UNCODED, HistoryView, Story
 from cldfasr.report.layout import MOST_ROWS
 from cldfasr.report.methods_text import methods_text, settings
-from cldfasr.report.tree_view import TreeView
+from cldfasr.report.tree_view import TreeView, name_and_code
 from cldfasr.trees.tree import Tree
 
 MOST_LINKS = 200
@@ -46,7 +46,8 @@ def history_data(view: HistoryView) -> dict[str, Any]:
 
 def tree_data(view: TreeView) -> dict[str, Any]:
     families = [
-        {name: vars(family)[name] for name in ("name", "size", "f", "precision", "recall")}
+        {name: vars(family)[name] for name in ("size", "f", "precision", "recall")}
+        | {"name": name_and_code(family.name)[0]}
         | {"node": node, "isDrawn": view.family_at.get(node) is family}
         | {"colour": colours.of_fit(family.f)}
         for family, node in view.families

@@ -14,6 +14,7 @@ from cldfasr.trees.ancestors import Node
 from cldfasr.trees.comparison import expected_tree
 from cldfasr.trees.expert import classifying_columns
 from cldfasr.trees.families import Family, family_scores
+from cldfasr.trees.groups import Group
 from cldfasr.trees.source import TreeSpec
 from cldfasr.trees.tree import Tree
 
@@ -21,6 +22,15 @@ MOST_IN_HEAT_MAP = 150
 MANY_LANGUAGES = 500
 LARGE_FAMILY = 10  # Among many languages, smaller families start hidden.
 LEAST_FIT = 0.5  # A clade that fits a family worse than this does not take its name.
+
+
+def name_and_code(label: str) -> tuple[str, str]:
+    """
+    >>> name_and_code("Germanic [germ1287]"), name_and_code("Germanic")
+    (('Germanic', 'germ1287'), ('Germanic', ''))
+    """
+    group = Group.titled(label, (), frozenset())
+    return group.name, group.glottocode
 
 
 class TreeView(View):
@@ -79,7 +89,7 @@ class TreeView(View):
             paths: dict[int, list[str]] = {expected.root: []}
             for node, above in reversed(list(enumerate(expected.parent[:-1].tolist()))):
                 if expected.children[node]:
-                    paths[node] = [*paths[above], expected.labels[node].partition(" [")[0]]
+                    paths[node] = [*paths[above], *name_and_code(expected.labels[node])]
                 else:
                     aliases[self._node_of[expected.labels[node]]] += paths[above]
         return aliases

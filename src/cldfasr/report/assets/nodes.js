@@ -43,6 +43,7 @@ function matching(text, nodes, nameOf = (node) => tree.name[node]) {
   const fit = (node) =>
     Math.max(
       2 * fitOf(query, nameOf(node)),
+      2 * fitOf(query, tree.label[node]),
       2 * (isTip(node) || text === tree.id[node]) * fitOf(query, tree.id[node]),
       ...tree.aliasesOf[node].map((alias) => ofAlias[alias]),
     );
