@@ -23,7 +23,8 @@ def visit_all_tabs(browser):
 
 def test_search_and_sort_by_doubt(browser, report, result):
     browser.open(report)
-    assert len(browser.all("tbody tr")) == len(result.selected())
+    shown = browser.texts("td[data-title=Probability]")
+    assert shown == [f"{state.probability:.2f}" for state in result.selected()]
     browser.click("th button", "Doubt")
     least = min(result.selected(), key=lambda state: state.probability)
     assert browser.texts("tbody td")[0] == least.concept

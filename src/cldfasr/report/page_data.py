@@ -123,7 +123,7 @@ def _concept(story: Story, tree: Tree) -> dict[str, Any]:
             # The rows of a node stand together, from the root down.
             "rows": np.bincount(states.node, minlength=len(tree))[::-1].copy(),
             "class": states.of_class,
-            "thousandths": np.rint(1000 * states.score).astype(int),
+            "scores": _ten_thousandths(states.score),
             "selected": states.selected.astype(int),
         },
         "events": {
@@ -134,6 +134,16 @@ def _concept(story: Story, tree: Tree) -> dict[str, Any]:
         },
         "stability": _stability(story, tree),
     }
+
+
+def _ten_thousandths(scores: np.ndarray) -> np.ndarray:
+    """Rounding them again, to two places, gives what rounding the scores does.
+
+    >>> _ten_thousandths(np.array([0.97502, 0.97498, 0.5])).tolist()
+    [9751, 9749, 5000]
+    """
+    rounded = np.rint(exact := 10_000 * scores).astype(int)
+    return rounded + (rounded % 100 == 50) * np.sign(exact - rounded).astype(int)
 
 
 def _stability(story: Story, tree: Tree) -> float | None:

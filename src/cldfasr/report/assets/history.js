@@ -9,14 +9,14 @@ const UNCODED = -1;
 const classes = concepts.flatMap((concept) => concept.sets.map((_, k) => [concept, k]));
 
 function statesAt(concept, node) {
-  const { rows, selected, thousandths } = concept.states;
+  const { rows, selected, scores } = concept.states;
   let total = 0;
   concept.starts ??= rows.map((count) => (total += count) - count);
   return range(rows[root - node])
     .map((offset) => concept.starts[root - node] + offset)
     .map((row) => ({
       k: concept.states.class[row],
-      score: thousandths[row] / 1000,
+      score: scores[row] / 10000,
       isSelected: selected[row],
     }));
 }

@@ -9,7 +9,7 @@ function wordlistRows(concept, node) {
   const rows = selected.map(({ k, score }) => {
     const isTied = selected.some((other) => other.k !== k && other.score === score);
     const lead = isTied ? 0 : next ? Math.max(score - next.score, 0) : Infinity;
-    const doubt = Number((data.isProbability ? 1 - score : 1 / (1 + lead)).toFixed(3));
+    const doubt = Number((data.isProbability ? 1 - score : 1 / (1 + lead)).toFixed(4));
     const [word, isLoan] = [wordAt(concept, k, node), isLoanAt(concept, k, node)];
     return { ...shared, k, score, doubt, word, isLoan, reflexes: reflexesBelow(concept, k, node) };
   });
