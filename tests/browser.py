@@ -31,7 +31,7 @@ _PREFERENCES = {
 }
 
 
-def is_installed(name):
+def is_installed(name="chromium"):
     return all(map(shutil.which, PROGRAMS[name]))
 
 
