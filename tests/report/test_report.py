@@ -123,6 +123,9 @@ def test_every_methods_paragraph_is_prose_and_cites_what_it_lists():
         ).view
         for x in METHODS
     ] + [cldfasr.infer_tree(cldfasr.EXAMPLE, x, outgroup="Latin").view() for x in TREE_METHODS]
+    assert (
+        "The root was placed" in methods_text(cldfasr.infer_tree(cldfasr.EXAMPLE, "nj").view())[0]
+    )
     for view in views:
         text, references = methods_text(view)
         assert not re.search(r"[={}_]|--|\bauto\b|True|False|None", text), text

@@ -125,9 +125,13 @@ def _trees_used(run: Run, count: int) -> list[str]:
     if burnin := run.options.get("burnin"):
         share = f"{100 * burnin:g}%" if burnin < 1 else f"{burnin:,.0f}"
         sentences.append(f"The first {share} of the source’s trees were discarded as burn-in.")
-    sentences += _of_options({"outgroup": "The outgroup, {}, served to place the root."}, run)
+    return sentences + _how_made(run)
+
+
+def _how_made(run: Run) -> list[str]:
     notes = " ".join(run.notes)
-    return sentences + [text for phrase, text in _ABOUT_THE_TREES.items() if phrase in notes]
+    sentences = [text for phrase, text in _ABOUT_THE_TREES.items() if phrase in notes]
+    return sentences + _of_options({"outgroup": "The outgroup, {}, served to place the root."}, run)
 
 
 def _tree(view: TreeView) -> list[str]:
@@ -142,11 +146,7 @@ def _tree(view: TreeView) -> list[str]:
     if measure.has_scores:
         scores = "trained anew" if measuring.own_scores else "the published ones"
         sentences.append(f"The PMI scores were {scores}.")
-    rooted = _of_options({"outgroup": "on the outgroup {}"}, run)
-    rooted = rooted or [ROOTING_RULES[run.options.get("rooting", "variance")][1]]
-    sentences.append(
-        f"The tree was built by {TREE_METHODS[view.method].prose}, and rooted {rooted[0]}."
-    )
+    sentences += [f"The tree was built by {TREE_METHODS[view.method].prose}.", *_how_made(run)]
     support = "Support values are from {} resamplings of the concepts."
     return sentences + _of_options({"bootstrap": support}, run)
 
