@@ -33,6 +33,8 @@ _ABOUT_THE_METHOD = {
 _ABOUT_THE_TREES = {
     "shares of cognates (MVR)": "Languages were joined by minimum variance reduction "
     "(Gascuel 2000) on their shares of cognates.",
+    "the forms and the cognates": "Languages were joined by minimum variance reduction "
+    "(Gascuel 2000) on the similarity of their words and their shares of cognates.",
     "keeping the groups of": "The subgroups of an existing classification served as constraints.",
     "by resampling concepts": "The sample was made by resampling the concepts.",
     "Branch lengths were fitted": "Branch lengths were fitted to the cognate data.",
