@@ -10,17 +10,20 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cldfasr._util.errors import InputError
+from cldfasr.io.folder import draft_in
 from cldfasr.io.metadata import METADATA
 from cldfasr.io.origin import Origin
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.tables import Table
 from cldfasr.io.text import decode, read_bytes, read_typed
 from cldfasr.io.writer import FORMAT_VERSION, Writer
 from cldfasr.lexicon.assemble import read_languages
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.model import Language, Lexicon
+from cldfasr.results.readme import README, readme
 
 _OF_THE_TREE = ("Is_Reconstructed", "Parent_ID", "Support", "Root_Probability")
+_SETTINGS = ("method", "coding", "trees", "cognates", "generations")
 _ORIGINAL_ID = "Original_ID"
 _WRITTEN_ANEW = {"@context", "dc:conformsTo", "dc:title", "dc:source", "dialect", "tables"}
 _WRITTEN_ANEW |= {"prov:wasDerivedFrom", "prov:wasGeneratedBy"}
@@ -155,6 +158,15 @@ class Result:
     def notes(self) -> list[str]:
         return self.run.notes
 
+    def settings(self) -> dict[str, object]:
+        """How it was made, apart from the words that it was given."""
+        run, facts = self.run, self._facts()
+        own = {name: facts[name] for name in _SETTINGS if name in facts}
+        sources = {"wordlist": run.origins[0].name}
+        if trees := [f"{origin.name} ({origin.sha256[:8]})" for origin in run.origins[1:]]:
+            sources["trees and groups"] = ", ".join(trees)
+        return {"command": self.command, **own, **run.options, **sources, "version": run.version}
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, type(self)):
             return NotImplemented
@@ -172,21 +184,35 @@ class Result:
         """What its tables hold."""
         raise NotImplementedError
 
-    def _finish(self, writer: Writer, module: str = "Wordlist") -> Run:
-        """Write the metadata. Returns the run as they have it, with the user's own title."""
+    def _methods(self) -> tuple[str, list[str]]:
+        """The paragraph for its README, and the references."""
+        return "", []
+
+    def _finish(self, writer: Writer, credits: Credits, module: str = "Wordlist") -> Run:
+        """Write metadata and README. Returns the run as they have it, with the user's title."""
         run = self.run
-        facts = {"command": self.command, "options": run.options, "notes": run.notes}
-        writer.finish(module, run.title, run.origins, facts | self._facts(), run.properties)
-        return Stored.at(writer.folder).run
+        facts: dict[str, object] = {
+            "command": self.command,
+            "options": run.options,
+            "notes": run.notes,
+        }
+        facts |= self._facts()
+        writer.finish(module, run.title, run.origins, facts, run.properties, credits)
+        stored = Stored.at(writer.folder)
+        if not draft_in(writer.folder).has_users_own(README):
+            text = readme(stored.run, stored.metadata, writer.row_counts, self._methods())
+            (writer.folder / README).write_bytes(text)
+        return stored.run
+
+
+def own_columns(language: Language) -> dict[str, str]:
+    """Those that a result keeps."""
+    return {name: x for name, x in language.columns.items() if x and name not in _OF_THE_TREE}
 
 
 def content_of_languages(languages: list[Language]) -> list[tuple]:
-    """Empty columns are not written, and the names of the others may be respelled."""
-
-    def cells(language: Language) -> list[str]:
-        return sorted(x for name, x in language.columns.items() if x and name not in _OF_THE_TREE)
-
-    return [(x.id, x.name, x.glottocode, cells(x)) for x in languages]
+    """The names of columns may be respelled when they are written."""
+    return [(x.id, x.name, x.glottocode, sorted(own_columns(x).values())) for x in languages]
 
 
 def content_of_words(lexicon: Lexicon) -> tuple:
