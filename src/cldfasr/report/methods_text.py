@@ -11,6 +11,7 @@ from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.references import REFERENCES
 from cldfasr.report.tree_view import TreeView
+from cldfasr.trees.ancestors import likely_roots
 
 # A run records only the options that differ from their defaults. Those without a sentence, such as
 # the name of a sheet, are in the table of settings alone.
@@ -36,6 +37,8 @@ _ABOUT_THE_TREES = {
     "the forms and the cognates": "Languages were joined by minimum variance reduction "
     "(Gascuel 2000) on the similarity of their words and their shares of cognates.",
     "keeping the groups of": "The subgroups of an existing classification served as constraints.",
+    "keeps the groups of": "The subgroups of an existing classification served as constraints.",
+    "whose ages are used": "The ages of ancient languages were taken into account.",
     "by resampling concepts": "The sample was made by resampling the concepts.",
     "Branch lengths were fitted": "Branch lengths were fitted to the cognate data.",
     **{f"Rooted {rule}": f"The root was placed {rule}." for _, rule in ROOTING_RULES.values()},
@@ -48,6 +51,7 @@ def methods_text(view: HistoryView | TreeView) -> tuple[str, list[str]]:
     paragraph = " ".join(
         [
             *sentences,
+            *_roots(view),
             f"We used cldfasr {view.run.version}, and the results are a CLDF dataset "
             "(Forkel et al. 2018).",
         ]
@@ -151,6 +155,12 @@ def _tree(view: TreeView) -> list[str]:
     sentences += [f"The tree was built by {TREE_METHODS[view.method].prose}.", *_how_made(run)]
     support = "Support values are from {} resamplings of the concepts."
     return sentences + _of_options({"bootstrap": support}, run)
+
+
+def _roots(view: HistoryView | TreeView) -> list[str]:
+    roots = [f"‘{split}’ ({chance:.2f})" for split, chance in likely_roots(view.tree, view.nodes)]
+    best = [f"The first split, with its probability, was {root}." for root in roots[:1]]
+    return best + [f"The next most probable: {setting_text(roots[1:])}."] * (len(roots) > 1)
 
 
 def _of_options(sentences: Mapping[str, str], run: Run) -> list[str]:
