@@ -117,6 +117,7 @@ def test_the_root_and_its_rivals_are_shown_and_stored(command, tmp_path, name):
     assert f"this root is {chances[0]:.2f}. Its rivals:\n    {chances[1]:.2f}  " in out
     result = cldfasr.load(tmp_path / "result")
     assert getattr(result, "history", result).nodes[-1].root_probability == chances[0]
+    assert f"({chances[1]:.2f})" in (tmp_path / "result" / "report.html").read_text("utf-8")
     command(name, "--example", "--outgroup", "Romanian", "--output", tmp_path / "result")
     assert "Root_Probability" not in read_csv(tmp_path / "result" / "languages.csv")[0]
 
@@ -219,3 +220,16 @@ def test_true_groups_leave_the_tree_as_it_is(small):
     assert kept.labels == free.labels and kept.length == pytest.approx(free.length, abs=1e-4)
     with pytest.raises(InputError, match="--constrain needs groups"):
         infer_tree(small, constrain=True)
+
+
+def test_an_unclassified_language_stays_with_its_nearest(small):
+    groups = {"a1": "X", "b1": "Y", "b2": "Y", "c1": "Y"}
+    assert daughters(reconstruct(small, groups=groups)) == first_split(SMALL)
+    assert first_split(infer_tree(small, groups=groups, constrain=True).tree) == first_split(SMALL)
+
+
+def test_stored_distances_take_groups_and_ages(small):
+    groups = {"a1": "X", "b1": "X", "c1": "X", "a2": "Y", "b2": "Y", "c2": "Y"}
+    stored, ages = cldfasr.compute_distances(small), {"a1": (900, 1100)}
+    result = infer_tree(stored, groups=groups, constrain=True, ages=ages)
+    assert frozenset(["a1", "b1", "c1"]) in first_split(result.tree)

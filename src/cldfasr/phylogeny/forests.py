@@ -23,7 +23,7 @@ from cldfasr.trees.given import GivenTrees
 from cldfasr.trees.tree import Tree
 
 ROOTING_RULES = {
-    "auto": (None, "where the root is most probable"),
+    "auto": (None, "on the most probable branch"),
     "variance": (rooted_by_variance, "where the distances to the tips vary least"),
     "midpoint": (rooted_at_midpoint, "at the midpoint"),
 }

@@ -10,8 +10,6 @@ from cldfasr.phylogeny.grouping import joined_in_groups
 from cldfasr.trees.expert import Paths
 from cldfasr.trees.tree import Tree
 
-_LEAST_CHANGES = 0.5  # on a branch, in the whole list
-
 
 @dataclass(frozen=True, eq=False)
 class CognateJoining:
@@ -40,10 +38,7 @@ class CognateJoining:
         distances = -np.log(share)
         variances = (1 - share + 1 / (compared + 1)) / (share * (compared + 0.1))
         bridge(distances, compared > 0)
-        tree = joined_in_groups(distances, labels, "mvr", variances, self.paths)
-        # On a branch of no length an ancestor would be its daughter, beyond all doubt.
-        least = _LEAST_CHANGES / len(weights)
-        return tree.with_lengths(np.append(tree.length[:-1].clip(least), 0))
+        return joined_in_groups(distances, labels, "mvr", variances, self.paths)
 
 
 def bridge(distances: np.ndarray, is_known: np.ndarray) -> None:

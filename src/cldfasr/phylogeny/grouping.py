@@ -48,14 +48,14 @@ def joined_in_groups(
     paths: Paths | None,
 ) -> Tree:
     """As `join`, but no branch goes through a group. A group that the distances speak against
-    gets a branch of length 0."""
+    gets a branch of length 0. The paths must be `completed`."""
     if not paths:
         return join(distances, labels, rule, variances)
     if variances is None and rule != "nj":
         variances = distances ** (2 if rule == "mvr" else 1)
     # Each group gets a stem so long that no joining can break it up, and then loses it.
     stem, apart = 8 * float(distances.max()) + 1, distances.astype(float)
-    for level in _groups([paths[label] for label in labels], distances).T:
+    for level in _numbered([paths[label] for label in labels]):
         np.add(apart, 2 * stem, out=apart, where=level[:, None] != level)
     tree = join(apart, labels, rule, variances)
     return tree.with_lengths((tree.length - stem * np.rint(tree.length / stem)).clip(0))
@@ -64,13 +64,11 @@ def joined_in_groups(
 def with_groups_at_root(tree: Tree, paths: Paths) -> Tree:
     """With each of the widest groups as a daughter of the root, and without lengths."""
     group_of = widest_groups(paths)
-    first = [id for id, group in group_of.items() if group == 0]
-    tree = rooted_on_outgroup(tree, first, among=group_of)
-    # -1 for a node with several groups below it, and -2 for one with none.
-    group = np.array([group_of.get(label, -2) for label in tree.labels])
-    for node in tree.inner:
-        below = set(group[tree.children[node]]) - {-2}
-        group[node] = -1 if len(below) > 1 else min(below, default=-2)
+    tree = rooted_on_outgroup(tree, [id for id, group in group_of.items() if group == 0])
+    group = np.array([group_of.get(label, -1) for label in tree.labels])
+    for node, children in enumerate(tree.children):
+        if children and len(set(group[children])) == 1:
+            group[node] = group[children[0]]
     parent = np.where(group[tree.parent] == -1, tree.root, tree.parent)
     parent[-1] = -1
     no_lengths = np.full(len(tree), np.nan)
@@ -78,26 +76,26 @@ def with_groups_at_root(tree: Tree, paths: Paths) -> Tree:
 
 
 def widest_groups(paths: Paths) -> dict[str, int]:
-    """Their numbers, for the languages that are classified."""
-    number = {name: n for n, name in enumerate(sorted({p[0] for p in paths.values() if p}))}
-    return {id: number[path[0]] for id, path in paths.items() if path}
+    number = {name: n for n, name in enumerate(sorted({path[0] for path in paths.values()}))}
+    return {id: number[path[0]] for id, path in paths.items()}
 
 
-def _groups(paths: list[Path], distances: np.ndarray) -> np.ndarray:
-    """Languages by levels: the number of the group.
-
-    Where a language's path ends early, it goes on as that of the nearest one in its last group.
-    """
-    levels = range(max(map(len, paths)))
-    for level in levels:
+def completed(known: Paths, labels: Sequence[str], distances: np.ndarray) -> Paths:
+    """Where a language's path ends early, it goes on as that of the nearest in its last group."""
+    paths = [known[label] for label in labels]
+    for level in range(max(map(len, paths))):
         longer = defaultdict(list)
         for at, path in enumerate(paths):
             if len(path) > level:
                 longer[path[:level]].append(at)
         for at, path in enumerate(paths):
-            if len(path) == level and (known := longer.get(path)):
-                paths[at] = paths[known[distances[at, known].argmin()]][: level + 1]
+            if len(path) == level and (others := longer.get(path)):
+                paths[at] = paths[others[distances[at, others].argmin()]][: level + 1]
+    return dict(zip(labels, paths, strict=True))
+
+
+def _numbered(paths: list[Path]) -> np.ndarray:
+    """Levels by languages: the number of the group."""
     numbers: dict[Path, int] = {}
-    return np.array(
-        [[numbers.setdefault(path[: n + 1], len(numbers)) for n in levels] for path in paths]
-    )
+    levels = range(1, max(map(len, paths)) + 1)
+    return np.array([[numbers.setdefault(x[:n], len(numbers)) for x in paths] for n in levels])

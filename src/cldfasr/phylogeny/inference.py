@@ -22,11 +22,13 @@ from cldfasr.io.origin import Origin
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Selected
 from cldfasr.phylogeny.ages import language_ages
+from cldfasr.phylogeny.averaging import path_lengths
 from cldfasr.phylogeny.family_roots import FamilyJoining
 from cldfasr.phylogeny.forests import RootedForest, is_unrooted, rooted_forest
+from cldfasr.phylogeny.from_distances import ordered
 from cldfasr.phylogeny.from_similarities import trees_at_once
 from cldfasr.phylogeny.from_words import BYTES_A_PAIR, WordJoining
-from cldfasr.phylogeny.grouping import expert_paths, widest_groups, with_groups_at_root
+from cldfasr.phylogeny.grouping import completed, expert_paths, widest_groups, with_groups_at_root
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.phylogeny.relatedness import one_family, outgroup_notes
@@ -42,6 +44,7 @@ from cldfasr.trees.source import TreeSpec
 from cldfasr.trees.tree import Tree
 
 RESAMPLED_TREES = 20
+_LEAST_CHANGES = 0.5  # on a branch, in the whole list
 _OFFER = (
     "The languages have Glottocodes. Add --classification glottolog to keep Glottolog's groups; "
     "it is downloaded once."
@@ -161,6 +164,8 @@ def distance_trees(
     # In the order of their IDs, so that ties do not depend on the order of the rows.
     order = np.array(sorted(kept, key=ids.__getitem__))
     paths, selected = _constraints(given, selected) if constrain else ({}, selected)
+    if paths:
+        paths = completed(paths, sorted(selected.ids), ordered(found.matrix.values, order))
     clues = RootClues(found.lists.sounds, ids, groups=widest_groups(paths))
     clues, selected = _with_ages(clues, selected, given, choice)
     estimator = function_at(TREE_METHODS[method].estimator)(found, order, paths)
@@ -225,13 +230,20 @@ def _from_words(
         family = () if choice.related else set(ids) - set(given.outgroup)
         paths, source = expert_paths(given.experts, ids, family, not choice.infer_tree)
     resamplings = (choice.max_trees or RESAMPLED_TREES) if follow_groups and not paths else 0
-    joining, basis = words.joining(paths, workers)
+    joining, basis = words.joining(workers)
     # The Bayesian bootstrap leaves no language without data.
     draws = joining.drawn_weights(np.random.default_rng(seed), resamplings)
     estimator: Estimator = joining
-    if isinstance(joining, WordJoining) and not paths:
+    if paths:
+        free = joining.reweighted(np.ones(draws.shape[1]))
+        paths = completed(paths, ids, path_lengths([free], ids))
+        estimator = replace(joining, paths=paths)
+    elif isinstance(joining, WordJoining):
         estimator = FamilyJoining(joining, clues)
     trees = inferred(estimator, draws, len(ids), workers)
+    # On a branch of no length an ancestor would be its daughter, beyond all doubt.
+    least = _LEAST_CHANGES / draws.shape[1]
+    trees = [tree.with_lengths(np.append(tree.length[:-1].clip(least), 0)) for tree in trees]
     note, is_asked = f"No tree was given, so one is inferred from {basis}", choice.names_groups
     if paths:
         trees = [with_groups_at_root(trees[0], paths)]

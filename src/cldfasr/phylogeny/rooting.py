@@ -31,15 +31,11 @@ def rooted_on_branch(tree: Tree, node: int, height: float) -> Tree:
     return turned.pruned(tree.tip_labels)
 
 
-def rooted_on_outgroup(tree: Tree, outgroup: Collection[str], among: Collection[str] = ()) -> Tree:
-    """Root on the branch that best parts the outgroup from the rest, at its least variance.
-
-    If the rest is only `among` some tips, the others may be on either side.
-    """
+def rooted_on_outgroup(tree: Tree, outgroup: Collection[str]) -> Tree:
+    """Root on the branch that best parts the outgroup from the rest, at its least variance."""
     wanted = set(outgroup)
     is_outgroup = tree.is_tip & np.array([label in wanted for label in tree.labels])
-    counts = tree.is_tip & np.array([not among or label in among for label in tree.labels])
-    outside, tips = tree.subtree_sums(is_outgroup), tree.subtree_sums(counts)
+    outside, tips = tree.subtree_sums(is_outgroup), tree.subtree_sums(tree.is_tip)
     misplaced = (outside[-1] - outside) + (tips - outside)
     node = int(np.argmin(np.minimum(misplaced, tips[-1] - misplaced)[:-1]))
     if tree.parent[node] == tree.root and tree.child_count[-1] == 2 and tree.rooted is not False:

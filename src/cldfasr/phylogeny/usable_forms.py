@@ -16,7 +16,6 @@ from cldfasr.lexicon.model import Entry, Lexicon
 from cldfasr.phylogeny.from_cognates import CognateJoining
 from cldfasr.phylogeny.from_words import MOST_AVERAGED, WordJoining
 from cldfasr.sounds.lists import SoundLists, system_of, transcribe
-from cldfasr.trees.expert import Paths
 
 LEAST_WORDS = 10  # in a list. With fewer, the ranks of their scores say little.
 MOST_WORD_PAIRS = 10**11  # about a minute's work
@@ -57,13 +56,11 @@ class Wordlist:
         distinct = len(np.unique(lists.concept * len(lists.words) + lists.word))
         return lists if distinct > self.characters.class_count else None
 
-    def joining(
-        self, paths: Paths, workers: int | None
-    ) -> tuple[WordJoining | CognateJoining, str]:
+    def joining(self, workers: int | None) -> tuple[WordJoining | CognateJoining, str]:
         """The best estimator that the data allow, and what it works from."""
         ids, sounds = self.lexicon.language_ids, self.sounds
         rows = np.flatnonzero([] if sounds is None else sounds.attested.sum(axis=1) >= LEAST_WORDS)
-        alone, shares = CognateJoining(self.characters, paths), "the shares of cognates (MVR)"
+        alone, shares = CognateJoining(self.characters), "the shares of cognates (MVR)"
         if sounds is None or 2 * len(rows) <= len(ids):
             return alone, f"{shares}, for lack of usable forms"
         if len(ids) > MOST_AVERAGED or len(sounds.word) ** 2 // 2 > MOST_WORD_PAIRS:
@@ -73,7 +70,7 @@ class Wordlist:
         evidence = ConceptEvidence.empty(Pairs(sounds, sounds))
         derc(evidence.pairs, published().scoring(), workers, "Comparing forms", evidence)
         concepts, known = [x.id for x in self.lexicon.concepts], [ids[at] for at in rows]
-        joining = WordJoining(ids, concepts, evidence, known, self.characters, paths)
+        joining = WordJoining(ids, concepts, evidence, known, self.characters)
         return joining, "the forms and the cognates"
 
 
