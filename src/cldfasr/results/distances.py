@@ -32,6 +32,8 @@ from cldfasr.results.matrix_tables import (
 
 _SHOWN = 20
 _OF_THE_TREE = {
+    "ages",
+    "constrain",
     "languages",
     "exclude_languages",
     "keep_proto",
