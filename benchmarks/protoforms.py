@@ -1,0 +1,209 @@
+"""Proto-forms against those of experts, beside the medoid and lingrex.
+
+    python benchmarks/protoforms.py daughters|learned|speed [DATASET ...]
+
+The sets and the scores are made here from the files, and cldfasr is called as a user calls it.
+"""
+
+import argparse
+import csv
+import logging
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from measure import CLDFBENCH, DATA, print_table, run_process
+from rapidfuzz.distance import Levenshtein
+
+FAMILIES = {
+    "wangbai": ("protoforms/wangbai.tsv", "ProtoBai"),
+    "hillburmish": ("protoforms/hillburmish.tsv", "ProtoBurmish"),
+    "yanglalo": ("protoforms/yanglalo.tsv", "ProtoLalo"),
+    "carvalhopurus": ("protoforms/carvalhopurus.tsv", "ProtoPurus"),
+    "meloniromance": ("protoforms/meloniromance.tsv", "Latin"),
+    "walworthpolynesian": ("lexibank/walworthpolynesian", "Polynesian"),
+    "robinsonap": ("lexibank/robinsonap", "protoalorpantar"),
+}
+LINGPY_FILES = [name for name, (path, _) in FAMILIES.items() if path.endswith(".tsv")]
+BINS = (0, 0.2, 0.4, 0.6, 0.8, 1.01)
+
+
+def ned(one, other):
+    return Levenshtein.normalized_distance(one, other)
+
+
+def sounds(segments, tones=True):
+    found = [x for item in segments.split() for x in item.rpartition("/")[2].split(".")]
+    return [x for x in found if x not in "+_" and (tones or x[0] not in "⁰¹²³⁴⁵⁶⁷⁸⁹")]
+
+
+def rows_of(file, delimiter=","):
+    with open(file, encoding="utf-8", newline="") as stream:
+        quoting = csv.QUOTE_MINIMAL if delimiter == "," else csv.QUOTE_NONE
+        return list(csv.DictReader(stream, delimiter=delimiter, quoting=quoting))
+
+
+def judgments(path):
+    """The set, language and segments of each."""
+    if path.suffix == ".tsv":
+        for row in rows_of(path, "\t"):
+            for name, part in zip(row["COGIDS"].split(), row["TOKENS"].split("+"), strict=False):
+                yield name, row["DOCULECT"], part
+        return
+    forms = {row["ID"]: row for row in rows_of(path / "cldf" / "forms.csv")}
+    for row in rows_of(path / "cldf" / "cognates.csv"):
+        form = forms[row["Form_ID"]]
+        yield row["Cognateset_ID"], form["Language_ID"], form["Segments"]
+
+
+def scored_sets(name):
+    """Those with the proto-language and two reflexes: its form, and the first of each language."""
+    path, proto = FAMILIES[name]
+    sets = defaultdict(dict)
+    for cognateset, language, segments in judgments(DATA / path):
+        sets[cognateset].setdefault(language, segments)
+    return {k: (x.pop(proto), x) for k, x in sets.items() if proto in x and len(x) > 2 and k != "0"}
+
+
+def medoid(reflexes):
+    words = [sounds(word, tones=False) for word in reflexes.values()]
+    return min(words, key=lambda word: sum(ned(word, other) for other in words))
+
+
+def is_held_out(cognateset):
+    return int(cognateset) % 3 == 0
+
+
+def without_held_out(name, folder):
+    """A copy of a LingPy file in which the proto-language lacks the morphemes to be predicted."""
+    path, proto = FAMILIES[name]
+    lines = ["ID\tDOCULECT\tCONCEPT\tFORM\tTOKENS\tCOGIDS"]
+    for row in rows_of(DATA / path, "\t"):
+        parts = list(zip(row["COGIDS"].split(), row["TOKENS"].split("+"), strict=False))
+        parts = [x for x in parts if row["DOCULECT"] != proto or not is_held_out(x[0])]
+        if parts:
+            tokens = " + ".join(part.strip() for _, part in parts)
+            cells = [row["ID"], row["DOCULECT"], row["CONCEPT"], tokens.replace(" ", ""), tokens]
+            lines.append("\t".join([*cells, " ".join(k for k, _ in parts)]))
+    file = Path(folder) / f"{name}.tsv"
+    file.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return file
+
+
+def by_lingrex(name, file, sets):
+    from lingrex.reconstruct import PatternReconstructor, transform_alignment
+    from sklearn.svm import SVC
+
+    logging.disable(logging.CRITICAL)
+
+    def coded(*arguments, **keywords):
+        return transform_alignment(*arguments, **keywords, prosody=True, startend=True)
+
+    model = PatternReconstructor(str(file), FAMILIES[name][1], ref="cogids", fuzzy=True)
+    model.fit(clf=SVC(kernel="linear"), onehot=True, func=coded)
+    return {
+        k: model.predict(list(map(sounds, reflexes.values())), list(reflexes), onehot=True)
+        for k, (_, reflexes) in sets.items()
+    }
+
+
+def by_command(source, language_id, *options):
+    """The best form of each set in this language, with its probability, from protoforms.csv."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "result"
+        run_process([*CLDFBENCH, "asr.protoforms", source, *options, "--output", output])
+        return {
+            row["Cognateset_ID"]: (row["Segments"], float(row["Probability"] or 1))
+            for row in rows_of(output / "protoforms.csv")
+            if row["Language_ID"] == language_id and row["Rank"] == "1"
+        }
+
+
+def compared(found, sets, tones):
+    """For each set, the distance of the best form and its probability. A missing form counts 1."""
+    best = [(found.get(k, ("", 0.0)), gold) for k, (gold, _) in sets.items()]
+    return np.array([(ned(sounds(x, tones), sounds(gold, tones)), p) for (x, p), gold in best])
+
+
+def print_scores(header, rows, scores):
+    means = np.mean([row[2:] for row in rows], axis=0)
+    cells = [[*row[:2], *(f"{x:.3f}" for x in row[2:])] for row in [*rows, ["Mean", "", *means]]]
+    print_table(["Data", "Sets", *header, "NED", "Exact", "Mean probability"], cells)
+    # Each family weighs the same, or Romance would be all that counts.
+    weight = np.concatenate([np.full(len(x), 1 / len(x)) for x in scores])
+    distance, stated = np.concatenate(scores).T
+    bins, lines = np.digitize(stated, BINS) - 1, []
+    for at in np.unique(bins):
+        own = bins == at
+        means = (np.average(x[own], weights=weight[own]) for x in (stated, distance == 0))
+        lines.append([f"from {BINS[at]}", own.sum(), *(f"{x:.2f}" for x in means)])
+    print()
+    print_table(["Probability", "Forms", "Mean probability", "Exact"], lines)
+
+
+def summed_up(scores):
+    return scores[:, 0].mean(), (scores[:, 0] == 0).mean(), scores[:, 1].mean()
+
+
+def daughters(names):
+    rows, scores = [], []
+    for name in names or FAMILIES:
+        (path, proto), sets = FAMILIES[name], scored_sets(name)
+        baseline = np.mean([ned(medoid(x), sounds(gold, False)) for gold, x in sets.values()])
+        scores.append(compared(by_command(DATA / path, "root", "--gold", proto), sets, False))
+        rows.append([name, len(sets), baseline, *summed_up(scores[-1])])
+    print_scores(["Medoid NED"], rows, scores)
+
+
+def held_out_sets(name):
+    return {k: x for k, x in scored_sets(name).items() if is_held_out(k)}
+
+
+def learned(names, with_peer=False):
+    rows, scores = [], []
+    for name in names or LINGPY_FILES:
+        proto, sets = FAMILIES[name][1], held_out_sets(name)
+        with tempfile.TemporaryDirectory() as folder:
+            file = without_held_out(name, folder)
+            found = by_command(file, proto, "--learn-from", proto)
+        scores.append(compared(found, sets, True))
+        rows.append([name, len(sets), *summed_up(scores[-1])])
+    print_scores([], rows, scores)
+
+
+def processor_time(function, *arguments, **keywords):
+    start = time.process_time()
+    return function(*arguments, **keywords), time.process_time() - start
+
+
+def speed(names):
+    """Both are called once before they are timed, and both read the file."""
+    import cldfasr
+
+    rows = []
+    for name in ["carvalhopurus", *(x for x in names or LINGPY_FILES if x != "abvd")]:
+        proto, sets = FAMILIES[name][1], held_out_sets(name)
+        with tempfile.TemporaryDirectory() as folder:
+            file = without_held_out(name, folder)
+            found, peer = processor_time(by_lingrex, name, file, sets)
+            own = processor_time(cldfasr.protoforms, file, learn_from=proto, workers=1)[1]
+            words = processor_time(cldfasr.reconstruct, file, workers=1)[1]
+        scores = compared({k: (" ".join(x), 1) for k, x in found.items()}, sets, True)
+        figures = (*summed_up(scores)[:2], peer, own, words, peer / own)
+        rows.append([name, *(f"{x:.3f}" for x in figures)])
+    header = ["Data", "lingrex NED", "Exact", "lingrex, s", "cldfasr, s", "Of which classes", "Ratio"]
+    print_table(header, rows[1:])
+    if "abvd" in names or not names:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*CLDFBENCH, "asr.protoforms", DATA / "abvd", "--output", f"{folder}/result"]
+            print("\nAll of ABVD: {:.0f} s, {:.0f} MB".format(*run_process(command)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=["daughters", "learned", "speed"])
+    parser.add_argument("datasets", nargs="*", help="only these, for a short run")
+    args = parser.parse_args()
+    globals()[args.task](args.datasets)
