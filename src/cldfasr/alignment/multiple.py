@@ -5,15 +5,15 @@
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import coded_segments, sliced
+from cldfasr.sounds.features import GAP, NO_SOUNDS, sound_of
 
-GAP = "-"
 MOST_SEGMENTS = 40  # Anything longer is a phrase.
 _MARKS = {"(", ")"}  # EDICTOR puts these around the columns that are not to be compared.
 
@@ -55,9 +55,7 @@ def alignments(
     """For each class that has transcribed forms; with `most_rows`, of its commonest ones."""
     if not any(lexicon.forms.segments):
         return {}
-    judgments, everyone = lexicon.judgments, range(len(observed_class))
-    # An alignment is of the judgment's own morpheme, unless it has the word's boundaries in it.
-    parts = sliced(judgments.alignment, judgments.segment_slice, everyone)
+    everyone, parts = range(len(observed_class)), own_alignments(lexicon)
     classes: dict[int, dict[str, list[int]]] = defaultdict(dict)
     given: dict[int, dict[str, str]] = defaultdict(dict)
     for row, (k, word) in enumerate(
@@ -65,14 +63,38 @@ def alignments(
     ):
         if 0 < len(word.split()) <= MOST_SEGMENTS:
             classes[k].setdefault(word, []).append(row)
-            if own := judgments.alignment[row]:
-                given[k].setdefault(word, parts[row] if "+" in own else own)
+            if parts[row]:
+                given[k].setdefault(word, parts[row])
     found = {}
     for k, words in classes.items():
         commonest = sorted(words.items(), key=lambda item: (-len(item[1]), item[0]))[:most_rows]
         if (alignment := Alignment.of(dict(commonest), given[k])).rows:
             found[k] = alignment
     return found
+
+
+def own_alignments(lexicon: Lexicon) -> list[str]:
+    """The wordlist's row for each judgment, or ""."""
+    rows, slices = lexicon.judgments.alignment, lexicon.judgments.segment_slice
+    # An alignment is of the judgment's own morpheme, unless it has the word's boundaries in it.
+    parts = sliced(rows, slices, range(len(rows)))
+    return [part if "+" in row else row for row, part in zip(rows, parts, strict=True)]
+
+
+def given_sites(rows: Sequence[str]) -> list[list[int]]:
+    """The site of each sound of each row; nothing unless all rows are equally long.
+
+    Only columns with a sound in them are sites.
+
+    >>> given_sites(["h a + ( n )", "- a - ( n )"])
+    [[0, 1, 2], [1, 2]]
+    """
+    cells = [[x for x in row.split() if x not in _MARKS] for row in rows]
+    if len(set(map(len, cells))) != 1:
+        return []
+    filled = [[at for at, x in enumerate(row) if sound_of(x) not in NO_SOUNDS] for row in cells]
+    site = {column: at for at, column in enumerate(sorted(set().union(*filled)))}
+    return [[site[column] for column in row] for row in filled]
 
 
 def _by_lingpy(words: list[list[str]]) -> list[list[str]]:

@@ -1,0 +1,1 @@
+"""What the ancestors' words sounded like, and the sound changes that led to their reflexes."""

@@ -1,0 +1,228 @@
+"""The sounds at the nodes of a tree, and each branch's changes, learned from all sets together.
+
+A sound's fate on a branch depends on the classes of its neighbours. Its probability comes from
+what the same sound does there at all other sites: in this context, beside either neighbour, or
+anywhere, each drawn towards the next and the last towards the phonetic prior. A round passes
+evidence up the tree and beliefs down, and renews each site's share of the counts.
+
+A block is one set at one node, and a cell one site of a block.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cldfasr._util.jit import kernel
+from cldfasr.sounds.inventory import EDGE, NOTHING
+
+CLASSES = 5  # of a neighbour
+KINDS = 4  # of sounds, which change at different rates
+KEPT = 3  # of the likeliest changes in a cell, which are counted
+_LEVELS = 1 + 2 * CLASSES + CLASSES**2
+_TINY = 1e-30
+
+
+class Candidates(NamedTuple):
+    """The sounds that an ancestor may have had: at site `i`, those from `start[i]`."""
+
+    sounds: np.ndarray
+    start: np.ndarray
+    site_start: np.ndarray  # by set
+
+
+class Blocks(NamedTuple):
+    """Ordered by node, from the tips up."""
+
+    node_start: np.ndarray
+    of_set: np.ndarray
+    above: np.ndarray  # the parent's block; at the root, the block itself
+    cell_start: np.ndarray
+    belief_start: np.ndarray  # one value for each candidate of the set; none at a tip
+    weight: np.ndarray  # in the counts
+    is_fixed: np.ndarray  # its beliefs are given
+
+
+class Prior(NamedTuple):
+    odds: np.ndarray  # of a change against none: by position, old sound and new sound
+    total: np.ndarray  # their sums over the new sounds
+    position: np.ndarray  # for the classes of the neighbours
+    neighbour_class: np.ndarray  # of each sound; -1 for those that are passed over
+    kind: np.ndarray
+    strength: np.ndarray  # in observations: of the prior, and of each level for the next; the root's
+
+
+class Beliefs(NamedTuple):
+    value: np.ndarray
+    given: np.ndarray  # for each candidate, in the blocks that are fixed
+    best: np.ndarray  # the likeliest sound of each cell
+    context: np.ndarray  # of each cell: the classes of its neighbours in the block above
+    change: np.ndarray  # for each cell, KEPT pairs of an old and a new sound
+    share: np.ndarray  # their probabilities
+    rate: np.ndarray  # by node and kind: scales the odds of the prior
+    power: np.ndarray  # by node: below 1 where its evidence repeats that of others
+
+
+class _Counts(NamedTuple):
+    """Of one branch. Only the pairs that occur on it have a row."""
+
+    row: np.ndarray
+    of_pair: np.ndarray
+    of_old: np.ndarray
+
+
+@kernel
+def run_round(candidates: Candidates, blocks: Blocks, prior: Prior, beliefs: Beliefs) -> None:
+    nodes, size = len(blocks.node_start) - 1, len(prior.kind)
+    row = np.zeros((size, size), np.int32)
+    _renew_contexts(blocks, prior, beliefs)
+    beliefs.value[:] = 1
+    for turn in range(2 * nodes - 1):
+        node, is_down = (turn, False) if turn < nodes - 1 else (2 * nodes - 2 - turn, True)
+        _visit(node, is_down, row, candidates, blocks, prior, beliefs)
+
+
+@kernel
+def _renew_contexts(blocks: Blocks, prior: Prior, beliefs: Beliefs) -> None:
+    for block in range(len(blocks.of_set)):
+        own, above = blocks.cell_start[block], blocks.cell_start[blocks.above[block]]
+        width, left, right = blocks.cell_start[block + 1] - own, 0, 0
+        for site in range(width):
+            beliefs.context[own + site, 0] = left
+            found = prior.neighbour_class[beliefs.best[above + site]]
+            if found >= 0:
+                left = found
+        for site in range(width - 1, -1, -1):
+            beliefs.context[own + site, 1] = right
+            found = prior.neighbour_class[beliefs.best[above + site]]
+            if found >= 0:
+                right = found
+
+
+@kernel
+def _visit(
+    node: int,
+    is_down: bool,
+    row: np.ndarray,
+    candidates: Candidates,
+    blocks: Blocks,
+    prior: Prior,
+    beliefs: Beliefs,
+) -> None:
+    """Upwards, a block's evidence goes to its parent. Downwards, it becomes its belief."""
+    first, after = blocks.node_start[node], blocks.node_start[node + 1]
+    value, given, best, context, change, share, rate, powers = beliefs
+    sounds, start, site_start = candidates
+    odds, total, positions, _, kind, strength = prior
+    is_root, power = node == len(blocks.node_start) - 2, powers[node]
+    pairs = change[blocks.cell_start[first] : blocks.cell_start[after]].copy().reshape(-1, 2)
+    rows = 1
+    for at in range(len(pairs)):
+        if not row[pairs[at, 0], pairs[at, 1]]:
+            row[pairs[at, 0], pairs[at, 1]], rows = rows, rows + 1
+    of_pair, of_old = np.zeros((rows, _LEVELS)), np.zeros((len(kind), _LEVELS))
+
+    def count(cell: int, weight: float) -> None:
+        left, right = context[cell, 0], context[cell, 1]
+        for kept in range(KEPT):
+            part = weight * share[cell, kept]
+            if part != 0:
+                old = change[cell, kept, 0]
+                pair = row[old, change[cell, kept, 1]]
+                both = 1 + (2 + left) * CLASSES + right
+                for level in (0, 1 + left, 1 + CLASSES + right, both):
+                    of_pair[pair, level] += part
+                    of_old[old, level] += part
+
+    for block in range(first, after):
+        for cell in range(blocks.cell_start[block], blocks.cell_start[block + 1]):
+            count(cell, blocks.weight[block])
+
+    most = 32
+    joint, message, belief = np.empty((most, most)), np.empty(most), np.empty(most)
+    new_change, new_share = np.zeros((KEPT, 2), np.int16), np.zeros(KEPT)
+    changed, stayed = np.zeros(KINDS), np.zeros(KINDS)
+    for block in range(first, after):
+        k, weight = blocks.of_set[block], blocks.weight[block]
+        own = blocks.belief_start[block] - start[site_start[k]]
+        above = blocks.belief_start[blocks.above[block]] - start[site_start[k]]
+        is_tip = blocks.belief_start[block] == blocks.belief_start[block + 1]
+        for site in range(site_start[k], site_start[k + 1]):
+            cell, at = blocks.cell_start[block] + site - site_start[k], start[site]
+            size = start[site + 1] - at
+            olds, news = 1 if is_root else size, 1 if is_tip else size
+            if blocks.is_fixed[block]:
+                for j in range(news):
+                    value[own + at + j] = given[at + j]
+            if size == 1 and (not is_down or share[cell, 0] == 1):
+                if is_down and not is_root:
+                    old = sounds[at]
+                    stayed[kind[old]] += weight * total[0, old]
+                continue
+            left, right = context[cell, 0], context[cell, 1]
+            levels = 1 + left, 1 + CLASSES + right, 1 + (2 + left) * CLASSES + right
+            position = positions[left, right]
+            count(cell, -weight)
+            for i in range(olds):
+                old = EDGE if is_root else sounds[at + i]
+                # The four levels are linear in the counts, so each count has one factor.
+                by_both = 1 / (of_old[old, levels[2]] + strength[2])
+                by_left = 0.5 * strength[2] * by_both / (of_old[old, levels[0]] + strength[1])
+                by_right = 0.5 * strength[2] * by_both / (of_old[old, levels[1]] + strength[1])
+                pull = strength[3 * is_root]
+                by_all = strength[1] * (by_left + by_right) / (of_old[old, 0] + pull)
+                speed = rate[node, kind[old]]
+                by_prior = pull * by_all / (1 - is_root + speed * total[position, old])
+                message[i] = _TINY
+                for j in range(news):
+                    new = best[cell] if is_tip else sounds[at + j]
+                    p = by_prior * (1.0 if old == new else speed * odds[position, old, new])
+                    pair = row[old, new]
+                    if pair:
+                        seen = by_all * of_pair[pair, 0] + by_left * of_pair[pair, levels[0]]
+                        seen += by_right * of_pair[pair, levels[1]]
+                        p += max(seen + by_both * of_pair[pair, levels[2]], 0.0)
+                    joint[i, j] = p if is_tip else p * value[own + at + j]
+                    message[i] += joint[i, j]
+            count(cell, weight)
+
+            if not is_down:
+                top = 0.0
+                for i in range(olds):
+                    value[above + at + i] *= message[i] if power == 1 else message[i] ** power
+                    top = max(top, value[above + at + i])
+                for i in range(olds):
+                    value[above + at + i] = max(value[above + at + i] / top, _TINY)
+                continue
+            new_share[:], belief[:news] = 0, 0
+            for i in range(olds):
+                old = EDGE if is_root else sounds[at + i]
+                scale = (1.0 if is_root else value[above + at + i]) / message[i]
+                for j in range(news):
+                    new, p = best[cell] if is_tip else sounds[at + j], scale * joint[i, j]
+                    if is_root and blocks.is_fixed[block]:
+                        p = given[at + j]
+                    belief[j] += p
+                    if old == new:
+                        stayed[kind[old]] += weight * p * total[position, old]
+                    else:
+                        changed[kind[old]] += weight * p
+                    least = 0
+                    for kept in range(1, KEPT):
+                        if new_share[kept] < new_share[least]:
+                            least = kept
+                    if p > new_share[least]:
+                        new_change[least, 0], new_change[least, 1], new_share[least] = old, new, p
+            for kept in range(KEPT):
+                change[cell, kept, 0], change[cell, kept, 1] = new_change[kept]
+                share[cell, kept] = new_share[kept]
+            if not is_tip:
+                top = -1.0
+                for j in range(news):
+                    value[own + at + j] = belief[j]
+                    if belief[j] > top:
+                        top, best[cell] = belief[j], sounds[at + j]
+    for at in range(len(pairs)):
+        row[pairs[at, 0], pairs[at, 1]] = 0
+    if is_down and not is_root:
+        for own_kind in range(KINDS):
+            rate[node, own_kind] = prior.strength[4] * (changed[own_kind] + 1) / (stayed[own_kind] + 10) + prior.strength[5]
