@@ -15,7 +15,7 @@ SOUNDS = "!34578CEGLNSTXZabcdefghijklmnopqrstuvwxyz"
 VOWELS = "3Eaeiou"
 
 # ASJP defines [a] as E, but its lists write `a` for the letter a of their sources, as we do.
-_IPA_OF = {
+IPA_OF = {
     "i": "i ɪ y ʏ ɩ ı ü",
     "e": "e ø",
     "E": "ɛ æ œ ɶ ε ᴇ ö",
@@ -60,7 +60,7 @@ _IPA_OF = {
 }
 _CLASS_OF = {
     unicodedata.normalize("NFD", ipa): sound
-    for sound, symbols in _IPA_OF.items()
+    for sound, symbols in IPA_OF.items()
     for ipa in symbols.split()
 }
 _SYMBOL = re.compile("|".join([*sorted(_CLASS_OF, key=len, reverse=True), "."]), re.DOTALL)

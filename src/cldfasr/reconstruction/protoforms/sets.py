@@ -171,3 +171,14 @@ def _typicality(words: Words, sites: np.ndarray) -> np.ndarray:
 
     same = share(site * (words.sounds.max() + 1) + words.sounds)
     return np.bincount(word, same + 2 * share(site) - 1.5).round(9)
+
+
+def neighbours(run: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each item, the nearest before and after it in its run that counts, or -1.
+
+    >>> [x.tolist() for x in neighbours(np.array([0, 0, 0, 1]), np.array([1, 0, 1, 1]) > 0)]
+    [[-1, 0, 0, -1], [2, 2, -1, -1]]
+    """
+    places, passed = np.append(np.flatnonzero(counts), -1), np.cumsum(counts)
+    before, after = places[passed - counts - 1], places[passed]
+    return np.where(run[before] == run, before, -1), np.where(run[after] == run, after, -1)
