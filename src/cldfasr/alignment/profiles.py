@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr._tune import P
 from cldfasr._util.jit import kernel
 from cldfasr.sounds.change import IMPOSSIBLE, distances, weakness
 from cldfasr.sounds.inventory import NOTHING, Inventory
 
 UNPLACED = -1
+_AT_EDGE = 0.65  # of a gap's cost, before and after a word
+_PRIOR_PAIRS = 3.0  # what the prior weighs against the pairs seen
 
 
 class Words(NamedTuple):
@@ -48,12 +49,11 @@ def aligned(words: Words, inventory: Inventory, given: np.ndarray | None = None)
     """The site of each sound within its set. A set keeps the sites that are `given` for it."""
     sites = np.full(len(words.sounds), UNPLACED) if given is None else given.copy()
     is_open = sites[words.start[words.set_start[:-1]]] == UNPLACED
-    prior = scores = _prior_scores(inventory)
-    _align_sets(words, sites, is_open, scores, P["edge"], 2)
-    for _ in range(int(P["realign"])):
-        scores = _learned_scores(prior, _pairs(words, sites, words, sites, len(inventory), True))
-        sites[is_open[words.set_of_word()[words.word_of_sound()]]] = UNPLACED
-        _align_sets(words, sites, is_open, scores, P["edge"], 2)
+    prior, is_free = _prior_scores(inventory), sites == UNPLACED
+    _align_sets(words, sites, is_open, prior)
+    scores = _learned_scores(prior, _pairs(words, sites, words, sites, len(inventory), True))
+    sites[is_free] = UNPLACED
+    _align_sets(words, sites, is_open, scores)
     return sites
 
 
@@ -63,26 +63,26 @@ def fitted_in(guests: Words, words: Words, sites: np.ndarray, inventory: Invento
     A sound that matches no site is UNPLACED.
     """
     prior = _prior_scores(inventory)
-    found = _fit_in(guests, words, sites, prior, P["edge"])
+    found = _fit_in(guests, words, sites, prior)
     for _ in range(2):
         scores = _learned_scores(prior, _pairs(guests, found, words, sites, len(inventory), False))
-        found = _fit_in(guests, words, sites, scores, P["edge"])
+        found = _fit_in(guests, words, sites, scores)
     return found
 
 
 def _prior_scores(inventory: Inventory) -> np.ndarray:
     """Log odds that two sounds correspond. The gap has its row and column."""
     apart = distances(inventory)
-    scores = np.where(apart < IMPOSSIBLE, P["match"] - P["sc"] * apart, -IMPOSSIBLE)
-    scores[NOTHING] = scores[:, NOTHING] = P["gap"] + 0.4 * weakness(inventory)
+    scores = np.where(apart < IMPOSSIBLE, 2.7 - 0.7 * apart, -IMPOSSIBLE)
+    scores[NOTHING] = scores[:, NOTHING] = -1.7 + 0.4 * weakness(inventory)
     return scores
 
 
 def _learned_scores(prior: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Pointwise mutual information, drawn towards the prior where the sounds are rare."""
     expected = np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / max(pairs.sum(), 1)
-    scores = np.log((pairs + P["kappa"] * np.exp(prior)) / (expected + P["kappa"]))
-    readiness = P["gaplearn"] * np.log((pairs + P["kappa"]) / (expected + P["kappa"]))
+    scores = np.log((pairs + _PRIOR_PAIRS * np.exp(prior)) / (expected + _PRIOR_PAIRS))
+    readiness = 0.7 * np.log((pairs + _PRIOR_PAIRS) / (expected + _PRIOR_PAIRS))
     for gaps in (np.s_[NOTHING, :], np.s_[:, NOTHING]):
         scores[gaps] = np.minimum(prior[gaps] + readiness[gaps], -0.1)
     return scores
@@ -118,19 +118,18 @@ def _pairs(
 
 
 @kernel
-def _align_sets(
-    words: Words, sites: np.ndarray, is_open: np.ndarray, scores: np.ndarray, edge: float, rounds: int
-) -> None:
+def _align_sets(words: Words, sites: np.ndarray, is_open: np.ndarray, scores: np.ndarray) -> None:
+    """The words are added in their order. Then each is taken out and aligned anew."""
     for k in range(len(is_open)):
         if not is_open[k]:
             continue
         first, after = words.set_start[k], words.set_start[k + 1]
         begin, end = words.start[first], words.start[after]
-        for turn in range(after - first if after - first < 3 else rounds * (after - first)):
+        for turn in range(after - first if after - first < 3 else 2 * (after - first)):
             word = first + turn % (after - first)
             own = slice(words.start[word], words.start[word + 1])
             sites[own] = UNPLACED
-            moved, placed = _path(words.sounds[own], words, k, sites, scores, edge)
+            moved, placed = _path(words.sounds[own], words, k, sites, scores)
             for i in range(begin, end):
                 if sites[i] != UNPLACED:
                     sites[i] = moved[sites[i]]
@@ -139,13 +138,13 @@ def _align_sets(
 
 @kernel
 def _fit_in(
-    guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray, edge: float
+    guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray
 ) -> np.ndarray:
     found = np.full(len(guests.sounds), UNPLACED)
     for k in range(len(words.set_start) - 1):
         for guest in range(guests.set_start[k], guests.set_start[k + 1]):
             begin, end = guests.start[guest], guests.start[guest + 1]
-            moved, placed = _path(guests.sounds[begin:end], words, k, sites, scores, edge)
+            moved, placed = _path(guests.sounds[begin:end], words, k, sites, scores)
             for i in range(end - begin):
                 for site in range(len(moved)):
                     if moved[site] == placed[i]:
@@ -155,7 +154,7 @@ def _fit_in(
 
 @kernel
 def _path(
-    word: np.ndarray, words: Words, k: int, sites: np.ndarray, scores: np.ndarray, edge: float
+    word: np.ndarray, words: Words, k: int, sites: np.ndarray, scores: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Align a word with the placed words of set k: the new number of each site, and the word's.
 
@@ -163,7 +162,7 @@ def _path(
     have become empty go.
     """
     first, after, length = words.set_start[k], words.set_start[k + 1], len(word)
-    width = 0
+    width, edge = 0, _AT_EDGE
     for i in range(words.start[first], words.start[after]):
         width = max(width, sites[i] + 1)
     # For each site: the score of each sound of the word there, and of a gap in the word.

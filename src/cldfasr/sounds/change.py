@@ -13,8 +13,8 @@ import functools
 
 import numpy as np
 
+from cldfasr.sounds.features import MARKS
 from cldfasr.sounds.inventory import EDGE, NOTHING, Inventory
-from cldfasr._tune import P
 
 ANYWHERE, BETWEEN_VOWELS, FINALLY, BEFORE_FRONT = range(4)
 IMPOSSIBLE = 30.0
@@ -35,8 +35,6 @@ _MANNER_DISTANCE = np.array([
     [2.6, 2.4, 1.2, 2.8, 2.0, 1.8, 0.0, 0],
     [0.0] * 8,
 ])  # fmt: skip
-_MARKS = ("aspirated", "glottalized", "labialized", "palatalized", "long", "nasalized")
-_MARKS += ("devoiced", "syllabic", "other")  # type: ignore[assignment]
 
 
 def _apart(values: np.ndarray) -> np.ndarray:
@@ -62,7 +60,6 @@ def distances(inventory: Inventory) -> np.ndarray:
     vowels = sum(w * _apart(x) for w, x in zip((0.5, 0.4, 0.3) * 2, ends, strict=True))
 
     found = np.full((len(inventory),) * 2, 8.0)
-    found[np.diag_indices_from(found)] = 0
     np.copyto(found, consonants, where=_both(consonant, consonant))
     np.copyto(found, vowels, where=_both(vowel, vowel))
     height, backness, _ = inventory.feature("start").T
@@ -70,7 +67,7 @@ def distances(inventory: Inventory) -> np.ndarray:
     gliding = 2 + 1.5 * _apart(is_front) + np.add.outer(*[vowel * (3 - height)] * 2)
     np.copyto(found, gliding, where=_both(vowel, glide))
     np.copyto(found, 4.0, where=_both(vowel, consonant & inventory.marked("syllabic")))
-    found += 0.6 * sum(_apart(inventory.marked(mark)) for mark in _MARKS)
+    found += 0.6 * sum(_apart(inventory.marked(mark)) for mark in MARKS)
     np.copyto(found, 1 + 0.2 * vowels, where=_both(tone, tone))
     found[_both(tone, ~tone)] = IMPOSSIBLE
     return (found + 0.5) * (1 - np.eye(len(inventory)))
@@ -91,28 +88,23 @@ def oddness(inventory: Inventory) -> np.ndarray:
 
 def change_costs(inventory: Inventory) -> np.ndarray:
     """By position, old sound and new sound. The gap's row is insertion, and its column loss."""
-    has, vowel = inventory.has, inventory.classes["V"]
-    lenition = has("manner", "affricate") * 0.6 + has("manner", "fricative")
+    has, vowel, height = inventory.has, inventory.classes["V"], inventory.feature("start")[:, 0]
+    lenition = has("manner", "fricative") + 0.6 * has("manner", "affricate")
     lenition += 0.5 * has("manner", "rhotic", "lateral", "glide")
     palatal, voiced = inventory.classes["palatal"], inventory.classes["voiced C"]
-    wear = P["len"] * lenition + P["glot"] * has("place", "glottal")
-    wear += P["pal"] * (palatal | has("place", "retroflex")) - P["uv"] * has("place", "uvular")
-    wear += P["vodd"] * vowel * oddness(inventory) + P["codd"] * ~vowel * oddness(inventory)
-    wear += P["high"] * vowel * inventory.feature("start")[:, 0] / 3
-    wear += P["low"] * vowel * (inventory.feature("start")[:, 0] > 0) + P["rho_l"] * has("manner", "rhotic")
-    by_position = (
-        wear - P["devoice"] * voiced,
-        wear + P["vv"] * (voiced + lenition),
-        wear - (P["devoice"] + 0.5) * voiced,
-        wear - P["devoice"] * voiced + P["front"] * palatal,
-        wear - P["devoice"] * voiced,
-    )
-    costs = np.array([P["dist"] * distances(inventory) + x[:, None] - x for x in by_position])
-    weak = weakness(inventory)
-    costs[:, :, NOTHING] = P["loss"] - P["weak"] * weak + P["vloss"] * vowel
-    costs[FINALLY, :, NOTHING] -= P["final"]
-    costs[:, NOTHING] = P["ins"] - P["weakins"] * weak
-    costs[FINALLY, NOTHING] -= P["suffix"]
-    costs[4, NOTHING] -= P["prefix"]
+    wear = 0.6 * lenition + 1.2 * has("place", "glottal") - 0.4 * has("place", "uvular")
+    wear += 0.5 * (palatal | has("place", "retroflex"))
+    wear += np.where(vowel, 0.5, 0.2) * oddness(inventory)
+    wear += vowel * (height / 6 + 0.2 * (height > 0))
+    by_position = {
+        ANYWHERE: wear - 0.5 * voiced,
+        BETWEEN_VOWELS: wear + 0.4 * (voiced + lenition),
+        FINALLY: wear - voiced,
+        BEFORE_FRONT: wear - 0.5 * voiced + 0.6 * palatal,
+    }
+    costs = np.array([0.85 * distances(inventory) + x[:, None] - x for x in by_position.values()])
+    costs[:, :, NOTHING] = 3 - 1.5 * weakness(inventory)
+    costs[FINALLY, :, NOTHING] -= 1.3
+    costs[:, NOTHING] = 3.5 - weakness(inventory)
     costs[:, :, EDGE] = IMPOSSIBLE
     return costs

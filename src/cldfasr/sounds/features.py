@@ -52,6 +52,7 @@ _MARKS = {
     "devoiced": "\u0325\u030a",
     "syllabic": "\u0329\u030d",
 }
+MARKS = (*_MARKS, "other")
 _MARK_OF = {symbol: name for name, symbols in _MARKS.items() for symbol in symbols}
 _SILENT = "\u0361\u035c\u032fˈˌ"  # ties, the mark of a diphthong's glide, and stress
 _RESPELLED = str.maketrans({

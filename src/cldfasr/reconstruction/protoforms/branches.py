@@ -13,11 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cldfasr._util.jit import kernel
-from cldfasr.sounds.inventory import EDGE, NOTHING
+from cldfasr.sounds.inventory import EDGE
 
 CLASSES = 5  # of a neighbour
 KINDS = 4  # of sounds, which change at different rates
 KEPT = 3  # of the likeliest changes in a cell, which are counted
+MOST = 20  # candidates at a site
+# In observations: what the prior weighs on a branch and at the root, and a level for the next.
+_PRIOR, _ROOT_PRIOR, _LEVEL = 10.0, 200.0, 12.0
 _LEVELS = 1 + 2 * CLASSES + CLASSES**2
 _TINY = 1e-30
 
@@ -39,7 +42,7 @@ class Blocks(NamedTuple):
     cell_start: np.ndarray
     belief_start: np.ndarray  # one value for each candidate of the set; none at a tip
     weight: np.ndarray  # in the counts
-    is_fixed: np.ndarray  # its beliefs are given
+    fixed_by: np.ndarray  # the row of the beliefs that are given for it, or -1
 
 
 class Prior(NamedTuple):
@@ -48,26 +51,17 @@ class Prior(NamedTuple):
     position: np.ndarray  # for the classes of the neighbours
     neighbour_class: np.ndarray  # of each sound; -1 for those that are passed over
     kind: np.ndarray
-    strength: np.ndarray  # in observations: of the prior, and of each level for the next; the root's
 
 
 class Beliefs(NamedTuple):
     value: np.ndarray
-    given: np.ndarray  # for each candidate, in the blocks that are fixed
+    given: np.ndarray  # rows of probabilities for all candidates
     best: np.ndarray  # the likeliest sound of each cell
     context: np.ndarray  # of each cell: the classes of its neighbours in the block above
     change: np.ndarray  # for each cell, KEPT pairs of an old and a new sound
     share: np.ndarray  # their probabilities
     rate: np.ndarray  # by node and kind: scales the odds of the prior
     power: np.ndarray  # by node: below 1 where its evidence repeats that of others
-
-
-class _Counts(NamedTuple):
-    """Of one branch. Only the pairs that occur on it have a row."""
-
-    row: np.ndarray
-    of_pair: np.ndarray
-    of_old: np.ndarray
 
 
 @kernel
@@ -77,8 +71,7 @@ def run_round(candidates: Candidates, blocks: Blocks, prior: Prior, beliefs: Bel
     _renew_contexts(blocks, prior, beliefs)
     beliefs.value[:] = 1
     for turn in range(2 * nodes - 1):
-        node, is_down = (turn, False) if turn < nodes - 1 else (2 * nodes - 2 - turn, True)
-        _visit(node, is_down, row, candidates, blocks, prior, beliefs)
+        _visit(min(turn, 2 * nodes - 2 - turn), turn >= nodes - 1, row, candidates, blocks, prior, beliefs)
 
 
 @kernel
@@ -112,8 +105,9 @@ def _visit(
     first, after = blocks.node_start[node], blocks.node_start[node + 1]
     value, given, best, context, change, share, rate, powers = beliefs
     sounds, start, site_start = candidates
-    odds, total, positions, _, kind, strength = prior
+    odds, total, positions, _, kind = prior
     is_root, power = node == len(blocks.node_start) - 2, powers[node]
+    # The branch's counts. Only the pairs that occur on it get a row.
     pairs = change[blocks.cell_start[first] : blocks.cell_start[after]].copy().reshape(-1, 2)
     rows = 1
     for at in range(len(pairs)):
@@ -137,12 +131,11 @@ def _visit(
         for cell in range(blocks.cell_start[block], blocks.cell_start[block + 1]):
             count(cell, blocks.weight[block])
 
-    most = 32
-    joint, message, belief = np.empty((most, most)), np.empty(most), np.empty(most)
+    joint, (message, belief) = np.empty((MOST, MOST)), np.empty((2, MOST))
     new_change, new_share = np.zeros((KEPT, 2), np.int16), np.zeros(KEPT)
     changed, stayed = np.zeros(KINDS), np.zeros(KINDS)
     for block in range(first, after):
-        k, weight = blocks.of_set[block], blocks.weight[block]
+        k, weight, fixed_by = blocks.of_set[block], blocks.weight[block], blocks.fixed_by[block]
         own = blocks.belief_start[block] - start[site_start[k]]
         above = blocks.belief_start[blocks.above[block]] - start[site_start[k]]
         is_tip = blocks.belief_start[block] == blocks.belief_start[block + 1]
@@ -150,9 +143,9 @@ def _visit(
             cell, at = blocks.cell_start[block] + site - site_start[k], start[site]
             size = start[site + 1] - at
             olds, news = 1 if is_root else size, 1 if is_tip else size
-            if blocks.is_fixed[block]:
+            if fixed_by >= 0:
                 for j in range(news):
-                    value[own + at + j] = given[at + j]
+                    value[own + at + j] = given[fixed_by, at + j]
             if size == 1 and (not is_down or share[cell, 0] == 1):
                 if is_down and not is_root:
                     old = sounds[at]
@@ -161,15 +154,15 @@ def _visit(
             left, right = context[cell, 0], context[cell, 1]
             levels = 1 + left, 1 + CLASSES + right, 1 + (2 + left) * CLASSES + right
             position = positions[left, right]
-            count(cell, -weight)
+            count(cell, -weight)  # No site is evidence for itself.
             for i in range(olds):
                 old = EDGE if is_root else sounds[at + i]
                 # The four levels are linear in the counts, so each count has one factor.
-                by_both = 1 / (of_old[old, levels[2]] + strength[2])
-                by_left = 0.5 * strength[2] * by_both / (of_old[old, levels[0]] + strength[1])
-                by_right = 0.5 * strength[2] * by_both / (of_old[old, levels[1]] + strength[1])
-                pull = strength[3 * is_root]
-                by_all = strength[1] * (by_left + by_right) / (of_old[old, 0] + pull)
+                by_both = 1 / (of_old[old, levels[2]] + _LEVEL)
+                by_left = 0.5 * _LEVEL * by_both / (of_old[old, levels[0]] + _LEVEL)
+                by_right = 0.5 * _LEVEL * by_both / (of_old[old, levels[1]] + _LEVEL)
+                pull = _ROOT_PRIOR if is_root else _PRIOR
+                by_all = _LEVEL * (by_left + by_right) / (of_old[old, 0] + pull)
                 speed = rate[node, kind[old]]
                 by_prior = pull * by_all / (1 - is_root + speed * total[position, old])
                 message[i] = _TINY
@@ -199,8 +192,8 @@ def _visit(
                 scale = (1.0 if is_root else value[above + at + i]) / message[i]
                 for j in range(news):
                     new, p = best[cell] if is_tip else sounds[at + j], scale * joint[i, j]
-                    if is_root and blocks.is_fixed[block]:
-                        p = given[at + j]
+                    if is_root and fixed_by >= 0:
+                        p = given[fixed_by, at + j]
                     belief[j] += p
                     if old == new:
                         stayed[kind[old]] += weight * p * total[position, old]
@@ -225,4 +218,4 @@ def _visit(
         row[pairs[at, 0], pairs[at, 1]] = 0
     if is_down and not is_root:
         for own_kind in range(KINDS):
-            rate[node, own_kind] = prior.strength[4] * (changed[own_kind] + 1) / (stayed[own_kind] + 10) + prior.strength[5]
+            rate[node, own_kind] = (changed[own_kind] + 1) / (stayed[own_kind] + 10)

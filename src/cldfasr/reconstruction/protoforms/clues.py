@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from cldfasr._tune import P
 from cldfasr.reconstruction.protoforms.sets import AlignedSets, neighbours, spread
 from cldfasr.reconstruction.protoforms.softmax import Clues
 from cldfasr.sounds.inventory import EDGE, NOTHING, Inventory
@@ -18,11 +17,11 @@ def traits(inventory: Inventory) -> np.ndarray:
     return np.array([[number.setdefault(x, len(number)) for x in enumerate(own)] for own in found])
 
 
-def clues_of(sets: AlignedSets, language_rank: np.ndarray, size: int) -> Clues:
+def clues_of(sets: AlignedSets, size: int) -> Clues:
     """`size` is the number of rows, a power of two."""
-    inventory, of_site = sets.inventory, spread(sets.width)[0]
+    inventory, of_site = sets.inventory, sets.set_of_site
     owner, site, sound = sets.cells(sets.witness)
-    language, (letter, series, place) = language_rank[sets.language[owner]] + 1, traits(inventory).T
+    language, (letter, series, place) = sets.language[owner] + 1, traits(inventory).T
     is_tone, count = inventory.is_tone, np.bincount(site)
     left, right = (np.append(sound, EDGE)[x] for x in neighbours(owner, sound != NOTHING))
     # In tone languages the initial, the rhyme and the tone have shaped each other.
@@ -71,7 +70,7 @@ def clues_of(sets: AlignedSets, language_rank: np.ndarray, size: int) -> Clues:
     sites = np.arange(len(common))
     order = np.argsort(np.append(site, sites), kind="stable")
     rows = np.vstack([_rows(own, 1, size), _rows(shared, 100, size)])[order]
-    scale = np.append((3 / np.maximum(count, 1))[site] ** P["lscale"], np.full(len(sites), P["sscale"]))
+    scale = np.append((3 / np.maximum(count, 1))[site] ** 0.25, np.full(len(sites), 0.8))
     return Clues(
         sets.site_start,
         np.append(0, np.cumsum(count + 1)),

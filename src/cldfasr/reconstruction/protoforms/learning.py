@@ -1,18 +1,37 @@
 """One language's forms, learned from the sets that have them and predicted for all sets."""
 
-from collections import Counter
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from cldfasr._tune import P
+from cldfasr._util.parallel import run_tasks
 from cldfasr.alignment.profiles import UNPLACED, Words, fitted_in
 from cldfasr.reconstruction.protoforms.clues import clues_of, traits
-from cldfasr.reconstruction.protoforms.sets import AlignedSets, Word, spread
-from cldfasr.reconstruction.protoforms.softmax import RANKS, Labels, Weights, name_sites, train
+from cldfasr.reconstruction.protoforms.guesses import (
+    RANKS,
+    Calibration,
+    Guesses,
+    Spelling,
+    segments_of,
+)
+from cldfasr.reconstruction.protoforms.sets import AlignedSets, Word
+from cldfasr.reconstruction.protoforms.softmax import Clues, Labels, Weights, name_sites, train
 from cldfasr.sounds.change import distances
 from cldfasr.sounds.features import GAP
-from cldfasr.sounds.inventory import NOTHING, Inventory
+from cldfasr.sounds.inventory import NOTHING
+
+FOLDS = 5
+_EPOCHS = 3
+_HIDDEN = 0.1  # the share of the reflexes that a pass over the sets does not see
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    sets: AlignedSets  # with the language's sounds in their inventory
+    is_known: np.ndarray  # for each set
+    given: np.ndarray  # the sound of the known form at each site
+    guesses: Guesses  # for a known form, by a model that has not seen it
+    spellings: list[list[Spelling]]
 
 
 def at_sites(sets: AlignedSets, known: list[Word]) -> list[str]:
@@ -31,36 +50,67 @@ def at_sites(sets: AlignedSets, known: list[Word]) -> list[str]:
     return labels
 
 
-def learn(sets, known, rank, seed=0):
-    given = at_sites(sets, known)
-    sets = sets.with_sounds(given)
+def learn(sets: AlignedSets, known: list[Word], seed: int, workers: int | None) -> Learned:
+    """Each model leaves out a fifth of the known forms. Their mean predicts the other sets."""
+    names = at_sites(sets, known)
+    sets = sets.with_sounds(names)
+    given, is_known = np.array([sets.inventory.number[x] for x in names]), np.array([*map(bool, known)])
+    room = 2 * sets.width[is_known].sum() * np.sqrt(len(sets.languages))
+    clues = clues_of(sets, size := 1 << int(np.clip(np.log2(room), 12, 16)))
+    labels, sounds, truth = _labels(sets, clues, given, int(is_known.sum()))
+    best, chance = np.zeros((len(given), RANKS), int), np.zeros((len(given), RANKS))
+    taught = np.random.default_rng(seed).permutation(np.flatnonzero(is_known))
+
+    def model(fold: int) -> Weights:
+        shapes = (size, labels.traits.max() + 1), len(sets.languages) + 2, 1
+        weights = Weights(*(np.zeros(shape, np.float32) for shape in shapes))
+        random, own = np.random.default_rng([seed, fold]), np.delete(taught, np.s_[fold::FOLDS])
+        order = np.concatenate([random.permutation(own) for _ in range(_EPOCHS)])
+        train(clues, labels, weights, truth, order, random.random(10_007) > _HIDDEN)
+        name_sites(clues, labels, weights, taught[fold::FOLDS].copy(), best, chance)
+        return weights
+
+    models = run_tasks(model, range(FOLDS), workers)
+    mean = next(models)
+    for count, weights in enumerate(models, 2):
+        for so_far, own in zip(mean, weights, strict=True):
+            own -= so_far
+            own /= count
+            so_far += own
+    name_sites(clues, labels, mean, np.flatnonzero(~is_known), best, chance)
+    guesses = Guesses(sounds[best], chance, sets.site_start).never_empty()
+    return Learned(sets, is_known, given, guesses, _spellings(sets, guesses, given, known))
+
+
+def _labels(
+    sets: AlignedSets, clues: Clues, given: np.ndarray, known: int
+) -> tuple[Labels, np.ndarray, np.ndarray]:
+    """The labels, their sounds, and the one nearest to each given sound.
+
+    The known forms may lack a sound that is common in the reflexes.
+    """
     inventory = sets.inventory
-    truth = np.array([inventory.number[x] for x in given])
-    has = np.flatnonzero(list(map(bool, known)))
-    size = 1 << int(np.clip(np.log2(P["table"] * sets.width[np.intersect1d(has, has)].sum() * len(rank)**.5), 12, 16))
-    clues = clues_of(sets, rank, size)
-    seen = np.bincount(truth, minlength=len(inventory))
-    is_group = np.array(["." in x for x in inventory.sounds])
+    is_group = np.array(["." in sound for sound in inventory.sounds])
     common = np.bincount(clues.sound[clues.start[1:] - 1], minlength=len(inventory))
-    is_label = (seen > is_group * P["rare"]) | (common > len(has) * P["common"])
+    is_label = (np.bincount(given, minlength=len(inventory)) > is_group) | (20 * common > known)
     is_label[NOTHING] = True
     sounds = np.flatnonzero(is_label)
-    of_sound = np.where(is_label, np.cumsum(is_label) - 1, -1)
     apart = distances(inventory)[:, sounds]
-    own = np.unique(traits(inventory)[sounds], return_inverse=True)[1].reshape(len(sounds), -1)
-    labels = Labels(own + len(sounds), of_sound, np.exp(-apart / P["like"]).astype(np.float32))
-    label = apart.argmin(axis=1)[truth]
-    rng = np.random.default_rng(seed)
-    best, chance = np.zeros((len(truth), RANKS), int), np.zeros((len(truth), RANKS))
-    folds = int(P["folds"])
-    def fresh(): return Weights(np.zeros((size, labels.traits.max() + 1), np.float32), np.zeros(len(rank) + 2, np.float32), np.zeros(1, np.float32))
-    mean = fresh()
-    fold = rng.permutation(len(has)) % folds
-    for f in range(folds):
-        w = fresh()
-        order = np.concatenate([rng.permutation(has[fold != f]) for _ in range(int(P["epochs"]))])
-        train(clues, labels, w, label, order, rng.random(10007) > P["drop"], P["lr"], P["inertia"])
-        name_sites(clues, labels, w, has[fold == f], best, chance)
-        for a, b in zip(mean, w): a += b / folds
-    name_sites(clues, labels, mean, np.setdiff1d(np.arange(len(sets)), has), best, chance)
-    return sets, sounds[best], chance, (size, mean.rows.shape[1], len(sounds))
+    columns = np.unique(traits(inventory)[sounds], return_inverse=True)[1].reshape(len(sounds), -1)
+    of_sound = np.where(is_label, np.cumsum(is_label) - 1, -1)
+    labels = Labels(columns + len(sounds), of_sound, np.exp(-apart / 1.2).astype(np.float32))
+    return labels, sounds, apart.argmin(axis=1)[given]
+
+
+def _spellings(
+    sets: AlignedSets, guesses: Guesses, given: np.ndarray, known: list[Word]
+) -> list[list[Spelling]]:
+    """With probabilities that are corrected by how often the unseen known forms came out right."""
+    names, taught = sets.inventory.sounds, [k for k, word in enumerate(known) if word]
+    best, counts = guesses.sound[:, 0], np.ones(len(names), bool)
+    is_tested = np.isin(sets.set_of_site, taught) & (best != NOTHING)
+    of_sounds = Calibration.fitted(guesses.chance[is_tested, 0], (best == given)[is_tested])
+    row, start = [names[x] for x in best.tolist()], sets.site_start
+    right = [segments_of(row[start[k] : start[k + 1]]) == segments_of([*known[k]]) for k in taught]
+    of_forms = Calibration.fitted(guesses.stated(of_sounds, counts)[taught], np.array(right))
+    return guesses.spelled(names, of_sounds, of_forms, counts)

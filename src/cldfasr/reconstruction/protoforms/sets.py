@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cldfasr._util.errors import InputError
 from cldfasr._util.limits import check_limit
 from cldfasr.alignment.multiple import MOST_SEGMENTS, given_sites, own_alignments
 from cldfasr.alignment.profiles import UNPLACED, Words, aligned
@@ -19,28 +20,33 @@ from cldfasr.lexicon.morphemes import coded_segments
 from cldfasr.sounds.features import sounds_in
 from cldfasr.sounds.inventory import Inventory
 
-MAX_SOUNDS = 3000
+MAX_SOUNDS = 2000
 
 # The ID of a set, after its concept's where the sets are numbered anew for each concept.
 SetKey = tuple[str, str]
 Word = tuple[str, ...]
 
 
-def set_keys(lexicon: Lexicon) -> list[SetKey]:
-    """Of each judgment. A set spans concepts, unless most IDs recur and one nearly everywhere."""
-    ids = [concept.id for concept in lexicon.concepts]
+def is_numbered_by_concept(lexicon: Lexicon) -> bool:
+    """Whether most IDs recur, and one in most concepts. Otherwise a set can span concepts."""
     concepts = lexicon.forms.concept[lexicon.judgments.form].tolist()
-    keys = [(ids[at], name) for at, name in zip(concepts, lexicon.judgments.cognateset, strict=True)]
-    uses = list(Counter(name for _, name in set(keys)).values())
+    classes = set(zip(concepts, lexicon.judgments.cognateset, strict=True))
+    uses = Counter(name for _, name in classes).values()
     recurring = sum(count for count in uses if count > 1)
-    if 2 * max(uses, default=0) > len(set(concepts)) and 2 * recurring > sum(uses):
-        return keys
-    return [("", name) for _, name in keys]
+    return 2 * max(uses, default=0) > len(set(concepts)) and 2 * recurring > len(classes)
+
+
+def set_keys(lexicon: Lexicon, by_concept: bool) -> list[SetKey]:
+    """Of each judgment."""
+    ids = [concept.id * by_concept for concept in lexicon.concepts]
+    concepts = lexicon.forms.concept[lexicon.judgments.form].tolist()
+    return [(ids[at], x) for at, x in zip(concepts, lexicon.judgments.cognateset, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
 class AlignedSets:
     keys: list[SetKey]
+    languages: list[str]  # their IDs, sorted
     inventory: Inventory
     words: Words  # the distinct ones of each set
     sites: np.ndarray  # of each sound of the words
@@ -71,6 +77,10 @@ class AlignedSets:
     @cached_property
     def width(self) -> np.ndarray:
         return np.diff(self.site_start)
+
+    @cached_property
+    def set_of_site(self) -> np.ndarray:
+        return spread(self.width)[0]
 
     @cached_property
     def row_start(self) -> np.ndarray:
@@ -111,13 +121,15 @@ def coded_words(lexicon: Lexicon) -> list[Word]:
     return [word if len(word) <= MOST_SEGMENTS else () for word in words]
 
 
-def aligned_sets(lexicon: Lexicon, keys: list[SetKey]) -> AlignedSets:
-    judgments, ids = lexicon.judgments, lexicon.language_ids
+def aligned_sets(lexicon: Lexicon, by_concept: bool) -> AlignedSets:
+    judgments, ids, keys = lexicon.judgments, lexicon.language_ids, set_keys(lexicon, by_concept)
     languages, spoken = lexicon.forms.language[judgments.form], coded_words(lexicon)
     speakers: dict[SetKey, dict[Word, set[str]]] = defaultdict(lambda: defaultdict(set))
     for key, word, language in zip(keys, spoken, languages.tolist(), strict=True):
         if word:
             speakers[key][word].add(ids[language])
+    if not speakers:
+        raise InputError(f"{lexicon.origin.location} has no sounds to compare. Check its segments.")
     content = {
         key: sorted((-len(who), -len(word), word, sorted(who)) for word, who in own.items())
         for key, own in speakers.items()
@@ -137,12 +149,12 @@ def aligned_sets(lexicon: Lexicon, keys: list[SetKey]) -> AlignedSets:
     is_inherited = ~(lexicon.forms.loan[judgments.form] | judgments.doubt)
     rows = np.flatnonzero(word_of >= 0)
     cell = words.set_of_word()[word_of[rows]] * len(ids)
-    cell += np.argsort(np.argsort(ids))[languages[rows]]
+    cell += (languages := np.argsort(np.argsort(ids))[languages])[rows]
     unlike = -_typicality(words, sites)[word_of[rows]]
     ranked = np.lexsort((word_of[rows], unlike, ~is_inherited[rows], cell))
     witness = rows[ranked[np.diff(cell[ranked], prepend=-1) > 0]]
     about = witness, languages[witness], is_inherited[witness]
-    return AlignedSets(order, inventory, words, sites, is_given, word_of, *about)
+    return AlignedSets(order, sorted(ids), inventory, words, sites, is_given, word_of, *about)
 
 
 def _given(lexicon: Lexicon, words: Words, word_of: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 from cldfasr._util.jit import kernel
 from cldfasr.sounds.inventory import NOTHING
 
-RANKS = 3  # of the labels kept for a site
+_RATE = 0.25
 _RECENT = 3  # rows for the labels before
 
 
@@ -98,15 +98,13 @@ def train(
     truth: np.ndarray,
     order: np.ndarray,
     coins: np.ndarray,
-    rate: float,
-    inertia: float,
 ) -> None:
     """AdaGrad over the sets in this order. An entry is hidden where its next coin is false."""
     table, count = weights.rows, len(labels.traits)
     sums, slope = np.empty(table.shape[1], np.float32), np.zeros(table.shape[1], np.float32)
     recent, columns = np.empty(_RECENT, np.int64), np.empty(table.shape[1], np.int64)
     scale, tossed = np.empty(len(weights.of_copy), np.float32), 0
-    used = np.full(len(table) + len(weights.of_copy) + 1, inertia, np.float32)
+    used = np.full(len(table) + len(weights.of_copy) + 1, 1, np.float32)
     for k in order:
         last = before = count
         for site in range(clues.site_start[k], clues.site_start[k + 1]):
@@ -133,7 +131,7 @@ def train(
 
             def step(at: int, factor: float) -> float:
                 used[at] += factor * factor * size  # noqa: B023
-                return rate * factor / np.sqrt(used[at])
+                return _RATE * factor / np.sqrt(used[at])
 
             for row in recent:
                 length = step(row, 1.0)
@@ -178,7 +176,7 @@ def name_sites(
             first, after = clues.start[site], clues.start[site + 1]
             _recall(recent, last, before, clues.sound[after - 1], len(weights.rows))
             _predict(clues, labels, weights, site, recent, clues.scale[first:after], sums)
-            for rank in range(RANKS):
+            for rank in range(best.shape[1]):
                 label = sums[:count].argmax()
                 best[site, rank], chance[site, rank], sums[label] = label, sums[label], 0
             if best[site, 0] != NOTHING:

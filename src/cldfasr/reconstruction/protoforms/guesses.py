@@ -1,0 +1,150 @@
+"""From the likeliest sounds at each site to forms, their rivals, and honest probabilities."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from cldfasr._util.jit import kernel
+from cldfasr.reconstruction.protoforms.branches import Candidates
+from cldfasr.reconstruction.protoforms.sets import spread
+from cldfasr.sounds.features import GAP
+from cldfasr.sounds.inventory import NOTHING
+
+RANKS = 3  # of the sounds kept for a site, and of the forms for a set
+PLACES = 4  # of a probability
+_CLOSE = 0.25  # a rival's odds against the best form
+
+
+class Calibration(NamedTuple):
+    """A straight line between log odds (Platt scaling)."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    @classmethod
+    def fitted(
+        cls, stated: np.ndarray, is_right: np.ndarray, weight: np.ndarray | float = 1.0
+    ) -> "Calibration":
+        """By Newton's method, drawn a little towards no correction."""
+        inputs = np.column_stack([_log_odds(stated), np.ones(len(stated))])
+        line = np.zeros(2)
+        for _ in range(12):
+            chance = expit(inputs @ line)
+            slope = inputs.T @ (weight * (chance - is_right)) + line - cls()
+            line -= np.linalg.solve((inputs.T * weight * chance * (1 - chance)) @ inputs + np.eye(2), slope)
+        return cls(max(float(line[0]), 0.0), float(line[1]))
+
+    def __call__(self, stated: np.ndarray) -> np.ndarray:
+        return expit(self.slope * _log_odds(stated) + self.intercept)
+
+
+def _log_odds(chance: np.ndarray) -> np.ndarray:
+    return logit(np.clip(chance, 1e-4, 0.995))
+
+
+class Spelling(NamedTuple):
+    """One form."""
+
+    segments: str
+    probability: float
+    alignment: str = ""  # of the best form: its sound or a gap at each site
+    sound_probabilities: str = ""  # of the best form: one for each segment
+
+
+class Guesses(NamedTuple):
+    """For the sites of some forms, laid end to end: the likeliest sounds, from the best down."""
+
+    sound: np.ndarray
+    chance: np.ndarray
+    start: np.ndarray  # of each form
+
+    @classmethod
+    def among(
+        cls, candidates: Candidates, sets: np.ndarray, values: np.ndarray, value_start: np.ndarray
+    ) -> "Guesses":
+        """The probabilities of the candidates of `sets[i]` begin at `value_start[i]`."""
+        start = np.append(0, np.cumsum(np.diff(candidates.site_start)[sets]))
+        found = cls(np.zeros((start[-1], RANKS), np.int16), np.zeros((start[-1], RANKS)), start)
+        _rank(candidates, sets, values, value_start, found.sound, found.chance)
+        return found
+
+    @property
+    def owner(self) -> np.ndarray:
+        return spread(np.diff(self.start))[0]
+
+    def never_empty(self) -> "Guesses":
+        """A form of nothing but gaps gets the likeliest of its sounds."""
+        sound, chance = self.sound.copy(), self.chance.copy()
+        for form in np.flatnonzero(np.bincount(self.owner, sound[:, 0] != NOTHING) == 0):
+            site = self.start[form] + chance[self.start[form] : self.start[form + 1], 1].argmax()
+            sound[site, :2], chance[site, :2] = sound[site, 1::-1].copy(), chance[site, 1::-1].copy()
+        return Guesses(sound, chance, self.start)
+
+    def stated(self, of_sounds: Calibration, counts: np.ndarray) -> np.ndarray:
+        """For each form, the product over the sites whose best sound `counts`."""
+        best, chance = self.sound[:, 0], self.chance[:, 0]
+        chance = np.where(best == NOTHING, chance, of_sounds(chance))
+        return np.exp(np.bincount(self.owner, np.log(chance + 1e-12) * counts[best]))
+
+    def spelled(
+        self, sounds: list[str], of_sounds: Calibration, of_forms: Calibration, counts: np.ndarray
+    ) -> list[list[Spelling]]:
+        """Each form and its close rivals, which differ from it at one site."""
+        owner, names = self.owner, np.array(sounds, dtype=object)
+        chance = of_forms(self.stated(of_sounds, counts))
+        odds = np.minimum(self.chance[:, 1:] / (self.chance[:, :1] + 1e-12), 1)
+        site, rank = np.nonzero((odds >= _CLOSE) & counts[self.sound[:, 1:]] & counts[self.sound[:, :1]])
+        order = np.lexsort((-odds[site, rank], owner[site]))
+        order = order[spread(np.bincount(owner[site]))[1] < RANKS - 1]
+        site, rank, form = site[order], rank[order], owner[site[order]]
+        theirs = odds[site, rank] * chance[form]
+        theirs *= np.minimum(1, (1 - chance[form]) / np.bincount(form, theirs)[form])
+
+        best, bounds = names[self.sound[:, 0]].tolist(), self.start.tolist()
+        hundredths = np.array([f"{x / 100:.2f}" for x in range(101)], dtype=object)
+        sure = hundredths[np.rint(100 * of_sounds(self.chance[:, 0])).astype(int)].tolist()
+        found = []
+        for begin, end, own in zip(bounds, bounds[1:], _floored(chance), strict=False):
+            row = best[begin:end]
+            pairs = [(p, x) for p, x in zip(sure[begin:end], row, strict=True) if x != GAP]
+            each = " ".join([p for p, x in pairs for _ in x.split(".")])
+            found.append([Spelling(segments_of(row), own, " ".join(row), each)])
+        others = names[self.sound[site, rank + 1]]
+        for k, at, other, own in zip(form, site, others, _floored(theirs), strict=True):
+            text = segments_of([*best[bounds[k] : at], other, *best[at + 1 : bounds[k + 1]]])
+            if text and all(text != x.segments for x in found[k]):
+                found[k].append(Spelling(text, own))
+        return found
+
+
+def segments_of(row: list[str]) -> str:
+    return " ".join([sound for sound in row if sound != GAP]).replace(".", " ")
+
+
+def _floored(chances: np.ndarray) -> list[float]:
+    """So that those of one set never sum to more than 1."""
+    return (np.floor(chances * 10**PLACES) / 10**PLACES).tolist()
+
+
+@kernel
+def _rank(
+    candidates: Candidates,
+    sets: np.ndarray,
+    values: np.ndarray,
+    value_start: np.ndarray,
+    sound: np.ndarray,
+    chance: np.ndarray,
+) -> None:
+    cell = 0
+    for form in range(len(sets)):
+        first, after = candidates.site_start[sets[form]], candidates.site_start[sets[form] + 1]
+        shift = value_start[form] - candidates.start[first]
+        for site in range(first, after):
+            for at in range(candidates.start[site], candidates.start[site + 1]):
+                new, value = candidates.sounds[at], values[shift + at] + 1e-12
+                for rank in range(RANKS):
+                    if value > chance[cell, rank]:
+                        new, sound[cell, rank] = sound[cell, rank], new
+                        value, chance[cell, rank] = chance[cell, rank], value
+            cell += 1
