@@ -97,6 +97,25 @@ def given_sites(rows: Sequence[str]) -> list[list[int]]:
     return [[site[column] for column in row] for row in filled]
 
 
+def written_rows(words: Sequence[tuple[str, Sequence[int]]]) -> list[str]:
+    """From the segments of each word and the sites of its sounds. Boundaries get columns too.
+
+    >>> written_rows([("h a + N/n", [0, 1, 2]), ("a n", [1, 2])])
+    ['h a + N/n', '- a - n']
+    """
+    rows = []
+    for segments, sites in words:
+        row, remaining, column = dict[int, str](), iter(sites), -2
+        for segment in segments.split():
+            if sound_of(segment) not in NO_SOUNDS:
+                row[column := 2 * next(remaining)] = segment
+            elif segment == "+":
+                row[column + 1] = segment
+        rows.append(row)
+    columns = sorted(set().union(*rows))
+    return [" ".join([row.get(column, GAP) for column in columns]) for row in rows]
+
+
 def _by_lingpy(words: list[list[str]]) -> list[list[str]]:
     if len(words) == 1:
         return words

@@ -28,9 +28,9 @@ _HIDDEN = 0.1  # the share of the reflexes that a pass over the sets does not se
 @dataclass(frozen=True, eq=False)
 class Learned:
     sets: AlignedSets  # with the language's sounds in their inventory
-    is_known: np.ndarray  # for each set
     given: np.ndarray  # the sound of the known form at each site
     guesses: Guesses  # for a known form, by a model that has not seen it
+    sure: np.ndarray  # the corrected probability of the best guess at each site
     spellings: list[list[Spelling]]
 
 
@@ -79,7 +79,7 @@ def learn(sets: AlignedSets, known: list[Word], seed: int, workers: int | None) 
             so_far += own
     name_sites(clues, labels, mean, np.flatnonzero(~is_known), best, chance)
     guesses = Guesses(sounds[best], chance, sets.site_start).never_empty()
-    return Learned(sets, is_known, given, guesses, _spellings(sets, guesses, given, known))
+    return Learned(sets, given, guesses, *_corrected(sets, guesses, given, known))
 
 
 def _labels(
@@ -102,10 +102,10 @@ def _labels(
     return labels, sounds, apart.argmin(axis=1)[given]
 
 
-def _spellings(
+def _corrected(
     sets: AlignedSets, guesses: Guesses, given: np.ndarray, known: list[Word]
-) -> list[list[Spelling]]:
-    """With probabilities that are corrected by how often the unseen known forms came out right."""
+) -> tuple[np.ndarray, list[list[Spelling]]]:
+    """Probabilities are corrected by how often the unseen known forms came out right."""
     names, taught = sets.inventory.sounds, [k for k, word in enumerate(known) if word]
     best, counts = guesses.sound[:, 0], np.ones(len(names), bool)
     is_tested = np.isin(sets.set_of_site, taught) & (best != NOTHING)
@@ -113,4 +113,4 @@ def _spellings(
     row, start = [names[x] for x in best.tolist()], sets.site_start
     right = [segments_of(row[start[k] : start[k + 1]]) == segments_of([*known[k]]) for k in taught]
     of_forms = Calibration.fitted(guesses.stated(of_sounds, counts)[taught], np.array(right))
-    return guesses.spelled(names, of_sounds, of_forms, counts)
+    return of_sounds(guesses.chance[:, 0]), guesses.spelled(names, of_sounds, of_forms, counts)
