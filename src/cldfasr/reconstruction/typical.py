@@ -19,6 +19,8 @@ from cldfasr.trees.ancestors import Node
 from cldfasr.trees.groups import without_proto
 from cldfasr.trees.tree import Tree
 
+COMPUTED = -2  # in place of a reflex, for a proto-form
+
 
 class AncestralWords(NamedTuple):
     form: np.ndarray

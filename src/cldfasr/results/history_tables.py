@@ -14,12 +14,13 @@ from cldfasr.reconstruction.causes import ERROR_KINDS, Errors
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.methods import find_method
 from cldfasr.reconstruction.states import PLACES, Events, States
-from cldfasr.reconstruction.typical import AncestralWords
+from cldfasr.reconstruction.typical import COMPUTED, AncestralWords
 from cldfasr.reconstruction.words import WordsAtNodes, all_words
 from cldfasr.results.base import Stored
 from cldfasr.results.tree_tables import node_ids, read_tree, write_tree
 
 _EVENTS = ("loss", "gain")
+_FORM_TYPES = text_array(["reflex", "computed", "root"])  # by the reflex: any, COMPUTED or -1
 
 
 def write_history(writer: Writer, history: History, unit: str) -> None:
@@ -84,8 +85,8 @@ def _about_forms(words: WordsAtNodes) -> list[Column]:
         Column("Cogid", words.cogids().tolist(), "", "integer", description="For LingPy"),
         Column(
             "Form_Type",
-            ["attested"] * words.attested + np.where(is_reflex, "reflex", "root").tolist(),
-            description="An ancestor has the set's root form, or else a typical reflex",
+            ["attested"] * words.attested + _FORM_TYPES[np.minimum(words.reflexes, 0)].tolist(),
+            description="An ancestor has the set's root form, a computed one, or else a typical reflex",
         ),
         Column(
             "Reflex_ID",
@@ -164,4 +165,6 @@ def _stored_words(
     reflex_of = dict(zip(table.required("ID"), table.optional("Reflex_ID"), strict=True))
     place = dict(zip(attested, range(len(attested)), strict=True))
     reflexes = np.array([place.get(reflex_of[id], -1) for id in words.forms.id[found]], dtype=int)
+    type_of = dict(zip(table.required("ID"), table.optional("Form_Type"), strict=True))
+    reflexes[[type_of[id] == _FORM_TYPES[COMPUTED] for id in words.forms.id[found]]] = COMPUTED
     return AncestralWords(words.forms.form[found], words.forms.segments[found], reflexes)

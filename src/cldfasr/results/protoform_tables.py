@@ -96,7 +96,9 @@ def write_protoforms(writer: Writer, history: History, found: ProtoForms) -> Non
         _add_language(writer, ids[found.learned_from], found.learned_name)
     for field, (file, kind, columns, about) in _TABLES.items():
         rows, filled = getattr(found, field), []
-        for at, (column, type_) in enumerate(zip(columns, get_type_hints(kind).values(), strict=True)):
+        for at, (column, type_) in enumerate(
+            zip(columns, get_type_hints(kind).values(), strict=True)
+        ):
             cells = [row[at] for row in rows]
             filled.append(_filled(column, type_, cells, ids))
         if found.learned_from or field != "contradicted":
@@ -117,7 +119,9 @@ def _add_language(writer: Writer, id: str, name: str) -> None:
     (table,) = (x for x in writer.tables if x["url"] == "languages.csv")
     header = [column["name"] for column in table["tableSchema"]["columns"]]
     with (writer.folder / "languages.csv").open("a", encoding="utf-8", newline="") as stream:
-        csv.DictWriter(stream, header).writerow({"ID": id, "Name": name, "Is_Reconstructed": "true"})
+        csv.DictWriter(stream, header).writerow(
+            {"ID": id, "Name": name, "Is_Reconstructed": "true"}
+        )
 
 
 def protoform_facts(found: ProtoForms) -> dict[str, object]:
@@ -147,7 +151,9 @@ def _read(
     for column, type_ in zip(columns, get_type_hints(kind).values(), strict=True):
         if column is _WHERE[0]:
             ids, place = list(own.values()), {written: at for at, written in enumerate(own)}
-            cells.append([ids[at] for at in table.resolve(table.required(column.name), place, "language")])
+            cells.append(
+                [ids[at] for at in table.resolve(table.required(column.name), place, "language")]
+            )
         elif type_ is bool:
             cells.append(table.flags(column.name).tolist())
         elif type_ is str:

@@ -18,6 +18,7 @@ from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.gold import GoldScores
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links, lateral_links
+from cldfasr.reconstruction.protoforms.model import ProtoForms
 from cldfasr.report import plots
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.page import REPORT, page
@@ -25,6 +26,7 @@ from cldfasr.results.base import Result, Stored, content_of_words
 from cldfasr.results.history_tables import read_errors, read_history, write_errors, write_history
 from cldfasr.results.lingpy_rows import wordlist_rows
 from cldfasr.results.network import Link, grouped, lateral_network, write_graphml, write_links
+from cldfasr.results.protoform_tables import protoform_facts, read_protoforms, write_protoforms
 from cldfasr.results.tree_tables import content_of_tree, node_ids, read_unit
 from cldfasr.trees.ancestors import Node, find_node, groups_of_result
 from cldfasr.trees.groups import ROOT, Groups, single_name
@@ -65,6 +67,7 @@ class Reconstruction(Result):
     groups: Groups
     unit: str = ""  # of the branch lengths
     scores: GoldScores | None = None
+    protoforms: ProtoForms | None = None
 
     command = "asr.reconstruct"
 
@@ -185,6 +188,8 @@ class Reconstruction(Result):
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
             write_history(writer, history, self.unit)
+            if self.protoforms:
+                write_protoforms(writer, history, self.protoforms)
             if links or graphml or history.method.writes_links:
                 write_links(writer, history, self._links)
             if graphml:
@@ -204,7 +209,9 @@ class Reconstruction(Result):
             found = Evaluation.of(facts), Evaluation.of(facts["baseline"])
             scores = GoldScores(facts["gold"], node, *found, read_errors(stored, history))
         groups = groups_of_result(history.lexicon, history.tree, history.nodes)
-        return cls(history, stored.run, groups, read_unit(stored), scores)
+        return cls(
+            history, stored.run, groups, read_unit(stored), scores, read_protoforms(stored, history)
+        )
 
     def _facts(self) -> dict[str, object]:
         history = self.history
@@ -213,6 +220,8 @@ class Reconstruction(Result):
             facts["coding"] = history.method.coding
         if DETECTION_METHOD in history.lexicon.judgments.method[:1]:
             facts["cognates"] = DETECTION_METHOD
+        if self.protoforms:
+            facts["protoforms"] = protoform_facts(self.protoforms)
         if scores := self.scores:
             node = node_ids(history.tree, history.nodes)[scores.node]
             against = {"gold": scores.gold, "node": node, "baseline": asdict(scores.baseline)}
@@ -226,6 +235,7 @@ class Reconstruction(Result):
             content_of_tree(history.tree, history.nodes),
             (self.unit, history.score_meaning, self.scores and self.scores.errors),
             (history.states, history.events, history.selected_words),
+            self.protoforms,
         )
 
     @cached_property

@@ -52,7 +52,11 @@ def read_tree(stored: Stored) -> tuple[Tree, list[Node], dict[str, int]]:
     """The summary tree, its nodes, and the node of each ID as written."""
     table, written = stored.language_table, _trees(stored, "tree.nwk")[0]
     ids, names, codes = table.required("ID"), table.optional("Name"), table.optional("Glottocode")
-    if sorted(written.labels) != sorted(ids) or set(written.tip_labels) != set(stored.languages):
+    # A language that proto-forms were learned from has a row, even if it is not on the tree.
+    on_tree = ids[: len(written)] if "protoforms" in stored.facts else ids
+    if sorted(written.labels) != sorted(on_tree) or set(written.tip_labels) != set(
+        stored.languages
+    ):
         raise stored.changed("tree.nwk", "its labels are not the IDs in languages.csv")
     row_of, support, tree = table.index(ids), table.optional("Support"), _as_read(stored, written)
     nodes = []
