@@ -34,6 +34,7 @@ _MODULE_OF = {
     "job": "_util.parallel",
     "load": "api.load",
     "plot": "api.plot",
+    "protoforms": "api.protoforms",
     "reconstruct": "api.reconstruct",
     "sample_trees": "api.phylogeny",
     "train_pmi": "api.pmi",
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from cldfasr.api.phylogeny import sample_trees as sample_trees
     from cldfasr.api.plot import plot as plot
     from cldfasr.api.pmi import train_pmi as train_pmi
+    from cldfasr.api.protoforms import protoforms as protoforms
     from cldfasr.api.reconstruct import reconstruct as reconstruct
     from cldfasr.api.report import write_report as write_report
     from cldfasr.api.tree import infer_tree as infer_tree

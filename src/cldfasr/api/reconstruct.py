@@ -12,6 +12,8 @@ from cldfasr.phylogeny.inference import words_on_trees
 from cldfasr.reconstruction.gold import Gold
 from cldfasr.reconstruction.history import run_method
 from cldfasr.reconstruction.methods import NEGLIGIBLE, Costs, MethodSettings, find_method
+from cldfasr.reconstruction.protoforms.run import with_protoforms
+from cldfasr.reconstruction.protoforms.teacher import Teacher
 from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.trees.expert import GroupTable
 from cldfasr.trees.given import TreeChoice
@@ -57,6 +59,8 @@ def reconstruct(
     subfamilies: str | None = None,
     coding: str = "binary",
     min_probability: float = NEGLIGIBLE,
+    protoforms: bool = False,
+    learn_from: str | None = None,
     gold: str | None = None,
     node: Names = None,
     seed: int = 0,
@@ -91,16 +95,26 @@ def reconstruct(
 
     selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
     selected = detection.coded(selected, ref, workers)
+    if teacher := Teacher.of(selected, learn_from, node, protoforms):
+        selected = teacher.out_of(selected)
     data = words_on_trees(selected, choice, source, chosen.follows_groups, seed, workers)
-    held_out = Gold.of(selected, data, node)
+    held_out = Gold.of(selected, data, None if teacher and teacher.node else node)
     history = run_method(data, chosen, settings, workers)
+    forms, notes = None, list[str]()
+    if protoforms:
+        how = teacher, held_out, seed, workers
+        history, forms, notes = with_protoforms(history, selected, data, *how)
 
     options = recorded(
         reading, selection, choice, detection, settings, gold=gold, node=node, seed=seed
     )
+    options |= recorded(protoforms=protoforms or None, learn_from=learn_from)
     origins = [data.lexicon.origin, *data.origins]
     run = Run(
-        f"Ancestral words reconstructed from {origins[0].name}", origins, options, [*data.notes]
+        f"Ancestral words reconstructed from {origins[0].name}",
+        origins,
+        options,
+        [*data.notes, *notes],
     )
     scores = held_out.scores(history, seed) if held_out else None
-    return Reconstruction(history, run, data.groups, data.unit, scores)
+    return Reconstruction(history, run, data.groups, data.unit, scores, forms)

@@ -77,7 +77,8 @@ def output_folder(args: argparse.Namespace, name: str, files: Sequence[str], suf
 
 
 def gold(args: argparse.Namespace) -> dict[str, Any]:
-    return {"gold": getattr(args, "gold", EXAMPLE_GOLD if hasattr(args, "example") else None)}
+    is_held_out = hasattr(args, "example") and not hasattr(args, "learn_from")
+    return {"gold": getattr(args, "gold", EXAMPLE_GOLD if is_held_out else None)}
 
 
 def wordlist(args: argparse.Namespace, suffix: str) -> tuple[Any, str]:

@@ -9,7 +9,7 @@ from cldfasr.cli.running import guarded
 from cldfasr.reconstruction.methods import METHOD_NAMES
 
 
-def register(parser: argparse.ArgumentParser) -> None:
+def register(parser: argparse.ArgumentParser, with_switch: bool = True) -> None:
     arguments.add_dataset(parser)
     parser.add_argument("--method", choices=METHOD_NAMES, default="auto", help="how to reconstruct")
     option(parser, "--coding", None, "of ml and sankoff (default: binary)", choices=CODINGS)
@@ -17,6 +17,9 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(parser, "--min-probability", "P", "least in states.csv (default: 0.01)", type=float)
     option(parser, "--links", None, "write lateral links, as mln always does", action="store_true")
     option(parser, "--graphml", None, "write tree and links as GraphML too", action="store_true")
+    if with_switch:
+        option(parser, "--protoforms", None, "add what asr.protoforms does", action="store_true")
+    option(parser, "--learn-from", "LANGUAGE", "proto-forms: predict its form for every set")
     arguments.add_report_switch(parser)
     arguments.add_trees(parser)
     arguments.add_selection(parser)
@@ -28,6 +31,7 @@ def register(parser: argparse.ArgumentParser) -> None:
 @guarded
 def run(args: argparse.Namespace) -> None:
     from cldfasr.api.reconstruct import reconstruct
+    from cldfasr.cli.protoform_summary import protoform_summary
     from cldfasr.cli.summary import summary
     from cldfasr.io.folder import check_writable
 
@@ -39,6 +43,8 @@ def run(args: argparse.Namespace) -> None:
     report = not hasattr(args, "no_report")
     metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"), report)
     print(summary(result))
+    if result.protoforms:
+        print(f"\n{protoform_summary(result, result.protoforms)}")
     print(f"\nThe CLDF dataset is in {metadata.parent}: see states.csv, events.csv and tree.nwk.")
     if report:
         print(f"Open {metadata.with_name('report.html')} in a browser to see the evidence.")
