@@ -12,6 +12,7 @@ from cldfasr.lexicon.model import Concept
 from cldfasr.reconstruction.gold import GoldScores
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links, joined_origins, origins
+from cldfasr.reconstruction.protoforms.model import ProtoForms
 from cldfasr.reconstruction.states import Events, States
 from cldfasr.reconstruction.words import all_words
 from cldfasr.report.view import View
@@ -48,6 +49,8 @@ class Story:
 
 class HistoryView(View):
     """Classes are numbered by concept; then those selected at the root; then by falling size."""
+
+    protoforms: ProtoForms | None = None
 
     def __init__(self, history: History, run: Run, scores: GoldScores | None = None) -> None:
         super().__init__(history.tree, history.nodes, history.method.title, run)

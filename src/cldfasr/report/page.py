@@ -9,6 +9,7 @@ from string import Template
 
 from cldfasr.report.history_view import HistoryView
 from cldfasr.report.page_data import history_data, tree_data
+from cldfasr.report.protoform_data import protoform_data
 from cldfasr.report.tree_view import TreeView
 
 REPORT = "report.html"
@@ -22,6 +23,9 @@ _OF_TREE = ["families", "heatmap"]
 def page(view: HistoryView | TreeView) -> bytes:
     if isinstance(view, HistoryView):
         data, scripts = history_data(view), _OF_HISTORY
+        if view.protoforms:
+            data["protoforms"] = protoform_data(view.history, view.protoforms)
+            scripts = [*scripts, "protoforms"]
     else:
         data, scripts = tree_data(view), _OF_TREE
     script = "\n".join(_asset(f"{name}.js") for name in (*_SHARED, *scripts, "start"))
@@ -30,7 +34,7 @@ def page(view: HistoryView | TreeView) -> bytes:
         Template(_asset("page.html"))
         .substitute(
             title=html.escape(view.run.title),
-            style=_asset("report.css"),
+            style=_asset("report.css") + _asset("protoforms.css"),
             # Without "<", no text in the data can end its element.
             data=text.replace("<", "\\u003c"),
             script=script,

@@ -153,7 +153,9 @@ class Reconstruction(Result):
     @cached_property
     def view(self) -> HistoryView:
         """What the report and the figures show."""
-        return HistoryView(self.history, self.run, self.scores)
+        view = HistoryView(self.history, self.run, self.scores)
+        view.protoforms = self.protoforms
+        return view
 
     def plot_concept(
         self,
