@@ -17,7 +17,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from cldfasr._util.errors import InputError
 from cldfasr._util.quiet_lingpy import lingpy
-from cldfasr.api import distances, evaluate, pmi, reconstruct, tree
+from cldfasr.api import distances, evaluate, pmi, protoforms, reconstruct, tree
 from cldfasr.distances.methods import MEASURES
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.results.pmi import PMIScores
@@ -57,6 +57,7 @@ class ASR(lingpy.Wordlist):
         self.result: Reconstruction | None = None
 
     reconstruct = _as_method(reconstruct.reconstruct, kept_in="result")
+    protoforms = _as_method(protoforms.protoforms, kept_in="result")
     evaluate = _as_method(evaluate.evaluate)
 
     def _settings(self, function: Callable, given: dict[str, Any]) -> dict[str, Any]:
