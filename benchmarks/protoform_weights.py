@@ -37,6 +37,10 @@ IN_IECOR = {
 }
 SAME_FAMILY = {"meloniromance": "Romance"}
 SMALL_WEIGHT, RIDGE, SUBSETS = 0.2, 0.003, 4
+# What is known of sound change says which way these signs point.
+FOR = ("logarithm", "keep sounds", "ease", "lack it", "attested")
+AGAINST = ("marks", "glottal", "palatal", "retroflex", "fricative", "glide", "diphthong")
+AGAINST += ("nasal vowel", "central vowel")
 
 
 def wordlists():
@@ -71,9 +75,13 @@ class Case:
         self.sets = sets = evidence.sets
         self.signs = dict(roots.signs(Descent(evidence, tree)))
         compared = np.bincount(sets.set_of_witness) > 1
-        self.known = [expert.get(k, ()) * int(x) for (_, k), x in zip(sets.keys, compared, strict=True)]
+        self.known = [
+            expert.get(k, ()) * int(x) for (_, k), x in zip(sets.keys, compared, strict=True)
+        ]
         self.scored = [k for k, word in enumerate(self.known) if word]
-        self.given = np.array([sets.inventory.number.get(x, -1) for x in at_sites(sets, self.known)])
+        self.given = np.array(
+            [sets.inventory.number.get(x, -1) for x in at_sites(sets, self.known)]
+        )
         site, candidates = evidence.site_of_candidate, evidence.candidates.sounds
         is_right = (self.given[site] == candidates) & np.isin(sets.set_of_site[site], self.scored)
         has_tone = np.bincount(site, sets.inventory.is_tone[candidates]) > 0
@@ -97,7 +105,9 @@ class Case:
         sets, found = self.sets, []
         for k in self.scored:
             words = sets.word_of_judgment[sets.witness[sets.set_of_witness == k]]
-            spans = (sets.words.sounds[sets.words.start[w] : sets.words.start[w + 1]] for w in words)
+            spans = (
+                sets.words.sounds[sets.words.start[w] : sets.words.start[w + 1]] for w in words
+            )
             texts = [" ".join(sets.inventory.sounds[x] for x in span) for span in spans]
             found.append(ned(medoid(dict(enumerate(texts))), sounds(" ".join(self.known[k]))))
         return np.mean(found)
@@ -136,8 +146,10 @@ def fitted(families):
             slope = slope + share * (chance - is_right) @ values / spread
         return value, slope
 
-    found = minimize(loss, np.zeros(len(spread)), jac=True, method="L-BFGS-B", tol=1e-6).x
     names = next(iter(families.values()))[0].signs
+    lowest = [0 if any(part in name for part in FOR) else None for name in names]
+    bounds = list(zip(lowest, (0 if name in AGAINST else None for name in names), strict=True))
+    found = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, tol=1e-6).x
     return dict(zip(names, (found / spread).round(3).tolist(), strict=True))
 
 
@@ -181,7 +193,9 @@ def main(write):
         lines = calibrations([families[x][0] for x in FAMILIES], [unseen[x] for x in FAMILIES])
         text = ['"""Written by benchmarks/protoform_weights.py."""', "", "WEIGHTS = {"]
         text += [*(f'    "{name}": {weight},' for name, weight in weights.items()), "}"]
-        text.append("# The slope and intercept that correct the log odds of a sound, and of a form.")
+        text.append(
+            "# The slope and intercept that correct the log odds of a sound, and of a form."
+        )
         for name, (slope, intercept) in zip(("OF_SOUNDS", "OF_FORMS"), lines, strict=True):
             text.append(f"{name} = {slope:.3f}, {intercept:.3f}")
         Path(roots.__file__).with_name("fitted.py").write_text("\n".join([*text, ""]))

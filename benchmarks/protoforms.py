@@ -193,7 +193,15 @@ def speed(names):
         scores = compared({k: (" ".join(x), 1) for k, x in found.items()}, sets, True)
         figures = (*summed_up(scores)[:2], peer, own, words, peer / own)
         rows.append([name, *(f"{x:.3f}" for x in figures)])
-    header = ["Data", "lingrex NED", "Exact", "lingrex, s", "cldfasr, s", "Of which classes", "Ratio"]
+    header = [
+        "Data",
+        "lingrex NED",
+        "Exact",
+        "lingrex, s",
+        "cldfasr, s",
+        "Of which classes",
+        "Ratio",
+    ]
     print_table(header, rows[1:])
     if "abvd" in names or not names:
         with tempfile.TemporaryDirectory() as folder:

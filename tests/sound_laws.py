@@ -5,7 +5,15 @@ import re
 
 VOWELS, CONSONANTS = "aeiou", "ptkbdgmnslrw"
 NEWICK = "(((A:1,B:1):1,(C:1,D:1):1):1,((E:1,F:1):1,(G:1,H:1):1):1);"
-BRANCHES = ["ABCD", "EFGH", "AB", "CD", "EF", "GH", *"ABCDEFGH"]  # by their tips, from the root down
+BRANCHES = [
+    "ABCD",
+    "EFGH",
+    "AB",
+    "CD",
+    "EF",
+    "GH",
+    *"ABCDEFGH",
+]  # by their tips, from the root down
 # Old sound, new sound and context, as cldfasr writes them.
 LAWS = [
     ("p", "f", ""), ("k", "tʃ", "_ front V"), ("t", "d", "V _ V"), ("s", "h", "# _"),

@@ -137,9 +137,7 @@ def _align_sets(words: Words, sites: np.ndarray, is_open: np.ndarray, scores: np
 
 
 @kernel
-def _fit_in(
-    guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray
-) -> np.ndarray:
+def _fit_in(guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray) -> np.ndarray:
     found = np.full(len(guests.sounds), UNPLACED)
     for k in range(len(words.set_start) - 1):
         for guest in range(guests.set_start[k], guests.set_start[k + 1]):

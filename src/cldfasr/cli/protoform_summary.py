@@ -10,7 +10,9 @@ SHOWN = 6
 def protoform_summary(result: Reconstruction, found: ProtoForms) -> str:
     names = {node.id: node.name for node in result.history.nodes}
     concepts = {concept.id: concept.name for concept in result.history.lexicon.concepts}
-    whose, basis = (found.learned_from, PREDICTED) if found.learned_from else (found.ancestor, SELECTED)
+    whose, basis = (
+        (found.learned_from, PREDICTED) if found.learned_from else (found.ancestor, SELECTED)
+    )
     best = [x for x in found.forms if (x.language, x.basis, x.rank) == (whose, basis, 1)]
     title = f"{len(best):,} forms predicted for {found.learned_name}"
     title = title if found.learned_from else f"{len(best):,} forms of {names[found.ancestor]}"

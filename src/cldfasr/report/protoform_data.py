@@ -77,7 +77,9 @@ def _reflexes(history: History, by_concept: bool) -> dict[SetKey, list[tuple[str
     lexicon, found = history.lexicon, dict[SetKey, list[tuple[str, list[int]]]]()
     tips = history.tip_of_language[lexicon.forms.language[lexicon.judgments.form]].tolist()
     speakers: dict[SetKey, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for key, row, tip in zip(set_keys(lexicon, by_concept), own_alignments(lexicon), tips, strict=True):
+    for key, row, tip in zip(
+        set_keys(lexicon, by_concept), own_alignments(lexicon), tips, strict=True
+    ):
         if sounds_in(row):
             speakers[key][row].add(tip)
     for key, own in speakers.items():

@@ -42,7 +42,10 @@ def selected_places(history: History, sets: AlignedSets) -> list[Place]:
 
 def places(history: History, sets: AlignedSets, concepts: list[str], top: int) -> dict[Place, str]:
     """With the basis of each. Every set with two witnesses has a form at `top` and the root."""
-    tree, found = history.tree, {x: SELECTED for x in selected_places(history, sets) if x.of_set >= 0}
+    tree, found = (
+        history.tree,
+        {x: SELECTED for x in selected_places(history, sets) if x.of_set >= 0},
+    )
     taken = {(place.node, place.of_set) for place in found}
     tips = tree.tips_of(sets.languages)[sets.language].tolist()
     bounds = np.searchsorted(sets.set_of_witness, np.arange(len(sets) + 1)).tolist()
@@ -84,7 +87,9 @@ def descend(
     return descent
 
 
-def spellings(descent: Descent, of_set: np.ndarray, nodes: np.ndarray | int) -> list[list[Spelling]]:
+def spellings(
+    descent: Descent, of_set: np.ndarray, nodes: np.ndarray | int
+) -> list[list[Spelling]]:
     """Tones are only labels for their correspondences, so they count for nothing."""
     inventory, starts = descent.evidence.sets.inventory, descent.blocks.belief_start
     where = descent.beliefs.value, starts[descent.block(of_set, nodes)]

@@ -71,7 +71,15 @@ def run_round(candidates: Candidates, blocks: Blocks, prior: Prior, beliefs: Bel
     _renew_contexts(blocks, prior, beliefs)
     beliefs.value[:] = 1
     for turn in range(2 * nodes - 1):
-        _visit(min(turn, 2 * nodes - 2 - turn), turn >= nodes - 1, row, candidates, blocks, prior, beliefs)
+        _visit(
+            min(turn, 2 * nodes - 2 - turn),
+            turn >= nodes - 1,
+            row,
+            candidates,
+            blocks,
+            prior,
+            beliefs,
+        )
 
 
 @kernel

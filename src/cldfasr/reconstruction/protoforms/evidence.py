@@ -69,7 +69,11 @@ def _stems(sets: AlignedSets, witness: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _candidates(
-    sets: AlignedSets, prior: Prior, site: np.ndarray, sound: np.ndarray, required: np.ndarray | None
+    sets: AlignedSets,
+    prior: Prior,
+    site: np.ndarray,
+    sound: np.ndarray,
+    required: np.ndarray | None,
 ) -> tuple[Candidates, np.ndarray]:
     size, bounds = len(sets.inventory), np.arange(sets.site_start[-1] + 1)
     keys, counts = np.unique(site * size + sound, return_counts=True)

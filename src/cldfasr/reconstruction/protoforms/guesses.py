@@ -1,5 +1,6 @@
 """From the likeliest sounds at each site to forms, their rivals, and honest probabilities."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from cldfasr.sounds.inventory import NOTHING
 RANKS = 3  # of the sounds kept for a site, and of the forms for a set
 PLACES = 4  # of a probability
 _CLOSE = 0.25  # a rival's odds against the best form
+_SURE_GAP = 0.9  # Large sets have dozens of sites for stray affixes, and those cost a form nothing.
+_HUNDREDTHS = np.array([f"{x / 100:.2f} " for x in range(101)], dtype=object)
 
 
 class Calibration(NamedTuple):
@@ -32,7 +35,9 @@ class Calibration(NamedTuple):
         for _ in range(12):
             chance = expit(inputs @ line)
             slope = inputs.T @ (weight * (chance - is_right)) + line - cls()
-            line -= np.linalg.solve((inputs.T * weight * chance * (1 - chance)) @ inputs + np.eye(2), slope)
+            line -= np.linalg.solve(
+                (inputs.T * weight * chance * (1 - chance)) @ inputs + np.eye(2), slope
+            )
         return cls(max(float(line[0]), 0.0), float(line[1]))
 
     def __call__(self, stated: np.ndarray) -> np.ndarray:
@@ -78,44 +83,63 @@ class Guesses(NamedTuple):
         sound, chance = self.sound.copy(), self.chance.copy()
         for form in np.flatnonzero(np.bincount(self.owner, sound[:, 0] != NOTHING) == 0):
             site = self.start[form] + chance[self.start[form] : self.start[form + 1], 1].argmax()
-            sound[site, :2], chance[site, :2] = sound[site, 1::-1].copy(), chance[site, 1::-1].copy()
+            sound[site, :2], chance[site, :2] = (
+                sound[site, 1::-1].copy(),
+                chance[site, 1::-1].copy(),
+            )
         return Guesses(sound, chance, self.start)
 
     def stated(self, of_sounds: Calibration, counts: np.ndarray) -> np.ndarray:
         """For each form, the product over the sites whose best sound `counts`."""
         best, chance = self.sound[:, 0], self.chance[:, 0]
-        chance = np.where(best == NOTHING, chance, of_sounds(chance))
+        chance = np.where(best == NOTHING, np.minimum(chance / _SURE_GAP, 1), of_sounds(chance))
         return np.exp(np.bincount(self.owner, np.log(chance + 1e-12) * counts[best]))
 
     def spelled(
         self, sounds: list[str], of_sounds: Calibration, of_forms: Calibration, counts: np.ndarray
     ) -> list[list[Spelling]]:
         """Each form and its close rivals, which differ from it at one site."""
-        owner, names = self.owner, np.array(sounds, dtype=object)
-        chance = of_forms(self.stated(of_sounds, counts))
-        odds = np.minimum(self.chance[:, 1:] / (self.chance[:, :1] + 1e-12), 1)
-        site, rank = np.nonzero((odds >= _CLOSE) & counts[self.sound[:, 1:]] & counts[self.sound[:, :1]])
+        best, chance = self.sound[:, 0], of_forms(self.stated(of_sounds, counts))
+        # One long text of each kind is cut into forms, which is far quicker than joining each.
+        pieces = np.array([f"{segments_of([x])} ".lstrip() for x in sounds], dtype=object)
+        text, at = _laid_out(pieces, best)
+        rows, row_at = _laid_out(np.array([f"{x} " for x in sounds], dtype=object), best)
+        parts = np.array([x.count(" ") for x in pieces])[best]
+        hundredths = np.repeat(np.rint(100 * of_sounds(self.chance[:, 0])).astype(int), parts)
+        sure, sure_at = _laid_out(_HUNDREDTHS, hundredths)
+        sure_at = sure_at[np.append(0, np.cumsum(parts))]
+
+        def cut(whole: str, places: np.ndarray) -> list[str]:
+            return [whole[begin : end - 1] for begin, end in pairwise(places[self.start].tolist())]
+
+        columns = cut(text, at), _floored(chance), cut(rows, row_at), cut(sure, sure_at)
+        found = [[form] for form in map(Spelling, *columns)]
+        form, site, other, theirs = self._rivals(chance, counts)
+        bounds = at[np.array([self.start[form], site, site + 1, self.start[form + 1]])].tolist()
+        rivals = zip(form.tolist(), *bounds, pieces[other], _floored(theirs), strict=True)
+        for k, begin, before, after, end, piece, own in rivals:
+            segments = (text[begin:before] + piece + text[after:end]).rstrip()
+            if segments not in ("", found[k][0].segments, found[k][-1].segments):
+                found[k].append(Spelling(segments, own))
+        return found
+
+    def _rivals(self, chance: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The form, site, sound and probability of each. They share what the best form leaves."""
+        odds, owner = np.minimum(self.chance[:, 1:] / (self.chance[:, :1] + 1e-12), 1), self.owner
+        is_close = (odds >= _CLOSE) & counts[self.sound[:, 1:]] & counts[self.sound[:, :1]]
+        site, rank = np.nonzero(is_close)
         order = np.lexsort((-odds[site, rank], owner[site]))
         order = order[spread(np.bincount(owner[site]))[1] < RANKS - 1]
         site, rank, form = site[order], rank[order], owner[site[order]]
         theirs = odds[site, rank] * chance[form]
         theirs *= np.minimum(1, (1 - chance[form]) / np.bincount(form, theirs)[form])
+        return form, site, self.sound[site, rank + 1], theirs
 
-        best, bounds = names[self.sound[:, 0]].tolist(), self.start.tolist()
-        hundredths = np.array([f"{x / 100:.2f}" for x in range(101)], dtype=object)
-        sure = hundredths[np.rint(100 * of_sounds(self.chance[:, 0])).astype(int)].tolist()
-        found = []
-        for begin, end, own in zip(bounds, bounds[1:], _floored(chance), strict=False):
-            row = best[begin:end]
-            pairs = [(p, x) for p, x in zip(sure[begin:end], row, strict=True) if x != GAP]
-            each = " ".join([p for p, x in pairs for _ in x.split(".")])
-            found.append([Spelling(segments_of(row), own, " ".join(row), each)])
-        others = names[self.sound[site, rank + 1]]
-        for k, at, other, own in zip(form, site, others, _floored(theirs), strict=True):
-            text = segments_of([*best[bounds[k] : at], other, *best[at + 1 : bounds[k + 1]]])
-            if text and all(text != x.segments for x in found[k]):
-                found[k].append(Spelling(text, own))
-        return found
+
+def _laid_out(texts: np.ndarray, chosen: np.ndarray) -> tuple[str, np.ndarray]:
+    """The chosen texts joined, and where each begins."""
+    lengths = np.array(list(map(len, texts)))[chosen]
+    return "".join(texts[chosen].tolist()), np.append(0, np.cumsum(lengths))
 
 
 def segments_of(row: list[str]) -> str:

@@ -21,7 +21,7 @@ from cldfasr.sounds.features import GAP
 from cldfasr.sounds.inventory import NOTHING
 
 FOLDS = 5
-_EPOCHS = 3
+_EPOCHS, _ENOUGH = 3, 25_000  # passes over the known forms, or as many as show that many sites
 _HIDDEN = 0.1  # the share of the reflexes that a pass over the sets does not see
 
 
@@ -54,8 +54,12 @@ def learn(sets: AlignedSets, known: list[Word], seed: int, workers: int | None) 
     """Each model leaves out a fifth of the known forms. Their mean predicts the other sets."""
     names = at_sites(sets, known)
     sets = sets.with_sounds(names)
-    given, is_known = np.array([sets.inventory.number[x] for x in names]), np.array([*map(bool, known)])
-    room = 2 * sets.width[is_known].sum() * np.sqrt(len(sets.languages))
+    given, is_known = (
+        np.array([sets.inventory.number[x] for x in names]),
+        np.array([*map(bool, known)]),
+    )
+    sites = sets.width[is_known].sum()
+    room, epochs = 2 * sites * np.sqrt(len(sets.languages)), np.clip(_ENOUGH // sites, 1, _EPOCHS)
     clues = clues_of(sets, size := 1 << int(np.clip(np.log2(room), 12, 16)))
     labels, sounds, truth = _labels(sets, clues, given, int(is_known.sum()))
     best, chance = np.zeros((len(given), RANKS), int), np.zeros((len(given), RANKS))
@@ -65,7 +69,7 @@ def learn(sets: AlignedSets, known: list[Word], seed: int, workers: int | None) 
         shapes = (size, labels.traits.max() + 1), len(sets.languages) + 2, 1
         weights = Weights(*(np.zeros(shape, np.float32) for shape in shapes))
         random, own = np.random.default_rng([seed, fold]), np.delete(taught, np.s_[fold::FOLDS])
-        order = np.concatenate([random.permutation(own) for _ in range(_EPOCHS)])
+        order = np.concatenate([random.permutation(own) for _ in range(epochs)])
         train(clues, labels, weights, truth, order, random.random(10_007) > _HIDDEN)
         name_sites(clues, labels, weights, taught[fold::FOLDS].copy(), best, chance)
         return weights

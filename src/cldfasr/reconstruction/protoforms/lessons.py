@@ -47,7 +47,9 @@ def lessons(
     learned, number = learn(others, known, seed, workers), {x: k for k, x in enumerate(sets.keys)}
     names, start = learned.sets.inventory.sounds, others.site_start
     is_against = (learned.guesses.sound[:, 0] != learned.given) & (learned.sure >= _CONFIDENT)
-    is_doubted = np.bincount(others.set_of_site, is_against) * np.bincount(others.set_of_witness) > 1
+    is_doubted = (
+        np.bincount(others.set_of_site, is_against) * np.bincount(others.set_of_witness) > 1
+    )
     forms, contradicted, right = {}, {}, 0
     for k, (key, word, found) in enumerate(zip(others.keys, known, learned.spellings, strict=True)):
         if word:
@@ -58,7 +60,9 @@ def lessons(
                 contradicted[number[key]] = guess
         forms[number[key]] = found
     if others is not sets:
-        words = [tuple(forms[k][0].segments.split()) if k in forms else () for k in range(len(sets))]
+        words = [
+            tuple(forms[k][0].segments.split()) if k in forms else () for k in range(len(sets))
+        ]
         rows, start = at_sites(sets, words), sets.site_start
         for k, found in forms.items():
             found[0] = found[0]._replace(alignment=" ".join(rows[start[k] : start[k + 1]]))

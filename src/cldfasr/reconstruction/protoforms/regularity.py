@@ -9,7 +9,7 @@ from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.guesses import segments_of
 from cldfasr.reconstruction.protoforms.model import IrregularWord, SoundLaw
 from cldfasr.reconstruction.protoforms.rules import Contexts, Laws
-from cldfasr.reconstruction.protoforms.sets import AlignedSets
+from cldfasr.reconstruction.protoforms.sets import AlignedSets, neighbours
 from cldfasr.sounds.features import GAP
 from cldfasr.sounds.inventory import NOTHING
 
@@ -42,7 +42,7 @@ class Regularity:
         laws = Laws.of(self.contexts, place, old, new, bits, counts := teaches[judgments][owner])
         rows = self._rows(laws, sets.languages, np.where(counts, sets.set_of_site[site], -1), True)
         rows.sort(key=lambda row: row.old)
-        return rows, self._irregular(lexicon, laws, judgments, owner)
+        return rows, self._irregular(lexicon, laws, judgments, owner, _is_missing(owner, old, new))
 
     def changes(self, descent: Descent, node_ids: Sequence[str]) -> list[SoundLaw]:
         """From the root down."""
@@ -66,8 +66,12 @@ class Regularity:
         group = laws.place * len(sounds) + laws.old
         changes = (np.bincount(group, laws.is_regular & (laws.old != laws.new)) > 0)[group]
         is_shown = laws.is_regular & (changes | unchanged & (laws.old != NOTHING))
-        is_example = is_shown[laws.outcome_of] & (of_set >= 0) & (laws.old + laws.new > 0)[laws.outcome_of]
-        outcome, examples = np.divmod(np.unique((laws.outcome_of * size + of_set)[is_example]), size)
+        is_example = (
+            is_shown[laws.outcome_of] & (of_set >= 0) & (laws.old + laws.new > 0)[laws.outcome_of]
+        )
+        outcome, examples = np.divmod(
+            np.unique((laws.outcome_of * size + of_set)[is_example]), size
+        )
         bounds = np.searchsorted(outcome, np.arange(len(group) + 1)).tolist()
         concepts, names = self.names[:, examples].tolist()
         return [
@@ -85,20 +89,27 @@ class Regularity:
         ]
 
     def _irregular(
-        self, lexicon: Lexicon, laws: Laws, judgments: np.ndarray, owner: np.ndarray
+        self,
+        lexicon: Lexicon,
+        laws: Laws,
+        judgments: np.ndarray,
+        owner: np.ndarray,
+        is_missing: np.ndarray,
     ) -> list[IrregularWord]:
         """From the most surprising down: the log odds against its reflexes, summed."""
         names, usual = np.array(self.sets.inventory.sounds, dtype=object), laws.usual
         is_firm = laws.count[usual] >= np.maximum(_FIRM_COUNT, _FIRM_SHARE * laws.total)
         breaks = is_firm & ~laws.is_regular & (laws.old != NOTHING)
         odds = breaks * np.log((laws.count[usual] + 1) / np.maximum(laws.count, 1))
-        surprise = np.bincount(owner, odds[laws.outcome_of], len(judgments)).round(2)
+        cells = np.flatnonzero(~is_missing & (laws.old + laws.new > 0)[laws.outcome_of])
+        owner, outcome = owner[cells], laws.outcome_of[cells]
+        surprise = np.bincount(owner, odds[outcome], len(judgments)).round(2)
         texts = np.full(len(usual), "", dtype=object)
         for at in np.flatnonzero(breaks).tolist():
             old, new, due = names[[laws.old[at], laws.new[at], laws.new[usual[at]]]]
             texts[at] = f"*{old} > {new.replace(GAP, '∅')}, not {due.replace(GAP, '∅')}"
         seen, due = names[laws.new], names[np.where(breaks, laws.new[usual], laws.new)]
-        seen, due, texts = (column[laws.outcome_of].tolist() for column in (seen, due, texts))
+        seen, due, texts = (column[outcome].tolist() for column in (seen, due, texts))
         bounds, forms = np.searchsorted(owner, np.arange(len(judgments) + 1)), lexicon.forms
         found, ids = [], lexicon.language_ids
         for word in np.flatnonzero(surprise).tolist():
@@ -109,3 +120,12 @@ class Regularity:
             facts = float(surprise[word]), bool(forms.loan[form])
             found.append(IrregularWord(forms.id[form], *where, cognateset, *how, *facts))
         return sorted(set(found), key=lambda row: (-row.surprise, *row[1:], row.form_id))
+
+
+def _is_missing(owner: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """A word that lacks two or more sounds at one end lacks a morpheme, and breaks no law."""
+    is_missing = np.zeros(len(owner), bool)
+    for side in neighbours(owner, new != NOTHING):
+        is_lost = (side < 0) & (new == NOTHING) & (old != NOTHING)
+        is_missing |= is_lost & (np.bincount(owner, is_lost) > 1)[owner]
+    return is_missing

@@ -33,11 +33,9 @@ def signs(descent: Descent) -> Signs:
     languages = evidence.sets.languages
     star = Descent(evidence, Tree.star(languages), power=0.85 * (len(languages) / 3) ** -0.2)
     star.start_from_correspondences()
-    first = star.learn(1)
-    on_star = star.learn(ROUNDS - 1)
-    for name, chances in (("first", first), ("star", on_star), ("tree", descent.learn(ROUNDS))):
-        yield f"{name}: probability", chances
-        yield f"{name}: its logarithm", np.log(chances + 0.01)
+    on_star = star.learn(ROUNDS)
+    yield "probability on a star, logarithm", np.log(on_star + 0.01)
+    yield "probability on the tree, logarithm", np.log(descent.learn(ROUNDS) + 0.01)
     yield from _of_witnesses(evidence, on_star)
     yield from _of_gaps(evidence)
     for name, values in _of_sounds(evidence.sets.inventory).items():
@@ -48,7 +46,6 @@ def _of_witnesses(evidence: Evidence, on_star: np.ndarray) -> Signs:
     inventory, (sounds, start, _) = evidence.sets.inventory, evidence.candidates
     site, seen, language = evidence.site, evidence.sound, evidence.language
     witnesses = np.bincount(site)[evidence.site_of_candidate]
-    yield "share of witnesses, logarithm", np.log(evidence.count / witnesses + 0.05)
     yield "attested", evidence.count > 0
     yield "one witness of several", (evidence.count == 1) & (witnesses > 2)
 
@@ -108,7 +105,6 @@ def _of_gaps(evidence: Evidence) -> Signs:
         "gap for a first vowel": (before < 0) & _is_vocalic(evidence),
         "gap for a last vowel": (after < 0) & _is_vocalic(evidence),
         "gap for a weak sound": weak / np.maximum(filled, 1),
-        "gap, share of witnesses": 1 - filled / np.bincount(evidence.site),
     }
     for name, values in of_sites.items():
         yield name, values[evidence.site_of_candidate] * (sounds == NOTHING)

@@ -25,7 +25,9 @@ class Contexts:
     def __init__(self, inventory: Inventory, counts: np.ndarray) -> None:
         self.is_tone, classes = inventory.is_tone, dict(inventory.classes)
         is_sound = (np.arange(len(inventory)) > EDGE) & ~self.is_tone & (counts > 0)
-        for sound in np.argsort(-counts * is_sound, kind="stable")[: min(_SINGLE_SOUNDS, is_sound.sum())]:
+        for sound in np.argsort(-counts * is_sound, kind="stable")[
+            : min(_SINGLE_SOUNDS, is_sound.sum())
+        ]:
             classes.setdefault(inventory.sounds[sound], np.arange(len(inventory)) == sound)
         sides = [side for name in classes for side in (("", name), (name, ""))]
         sides[6:6] = [(text[0], text[-1]) for text in _BOTH_SIDES]
@@ -96,7 +98,9 @@ class Laws:
         names = np.array([*contexts.names, ELSEWHERE, ""], dtype=object)
         text = names[np.where(context[first] < 0, -1 - (step[first] > 0), context[first])].tolist()
         about = place[first], old[first], new[first], text, count
-        return cls(np.argsort(ranked)[outcome], law, *about, np.bincount(law, count).astype(int)[law])
+        return cls(
+            np.argsort(ranked)[outcome], law, *about, np.bincount(law, count).astype(int)[law]
+        )
 
     @property
     def usual(self) -> np.ndarray:
@@ -107,7 +111,9 @@ class Laws:
     def is_regular(self) -> np.ndarray:
         """The commonest if it recurs, and any other that a good share of the examples show."""
         is_usual = self.usual == np.arange(len(self.law))
-        return np.where(is_usual, self.count >= 2, (self.count >= 3) & (4 * self.count >= self.total))
+        return np.where(
+            is_usual, self.count >= 2, (self.count >= 3) & (4 * self.count >= self.total)
+        )
 
 
 @kernel
@@ -130,7 +136,10 @@ def _split(
                         inside[bit, column[new[at]]] += bits[at] >> bit & 1
             best, most = -1, _EVIDENCE + _evidence(whole)
             for bit in range(63):
-                if inside[bit].max() >= 3 and inside[bit].argmax() != (whole - inside[bit]).argmax():
+                if (
+                    inside[bit].max() >= 3
+                    and inside[bit].argmax() != (whole - inside[bit]).argmax()
+                ):
                     # Of two contexts that do equally well, the broader class is named first.
                     value = _evidence(inside[bit]) + _evidence(whole - inside[bit]) - 0.01 * bit
                     if value > most:

@@ -53,7 +53,11 @@ def with_protoforms(
         known = taught, [x for k in range(len(sets)) for x in learned.forms[k][0].alignment.split()]
 
     places = ancestors.places(history, sets, concepts, top)
-    tops = [ancestors.Place(v, "", k) for v in {top, gold.node if gold else top} for k in range(len(sets))]
+    tops = [
+        ancestors.Place(v, "", k)
+        for v in {top, gold.node if gold else top}
+        for k in range(len(sets))
+    ]
     descent = ancestors.descend(history, sets, [*places, *tops], known)
     pairs = sorted({(place.node, place.of_set) for place in [*places, *tops]})
     nodes, of_set = np.array(pairs).T
@@ -110,7 +114,9 @@ def _role(teacher: Teacher, history: History, node: int | None) -> str:
     name = teacher.language.name
     if node is None:
         return f"{name} is not taken for an ancestor. If it is one, --node root or --node GROUP says so."
-    return f"{name} stands for {history.nodes[node].name}, which gets its forms (--node changes that)."
+    return (
+        f"{name} stands for {history.nodes[node].name}, which gets its forms (--node changes that)."
+    )
 
 
 def _starred(history: History, sets: AlignedSets, forms: Forms) -> AncestralWords:

@@ -145,7 +145,10 @@ def aligned_sets(lexicon: Lexicon, by_concept: bool) -> AlignedSets:
     word_of = np.array([number.get(x, -1) for x in zip(keys, spoken, strict=True)], dtype=int)
 
     given = _given(lexicon, words, word_of)
-    sites, is_given = aligned(words, inventory, given), given[words.start[words.set_start[:-1]]] >= 0
+    sites, is_given = (
+        aligned(words, inventory, given),
+        given[words.start[words.set_start[:-1]]] >= 0,
+    )
     is_inherited = ~(lexicon.forms.loan[judgments.form] | judgments.doubt)
     rows = np.flatnonzero(word_of >= 0)
     cell = words.set_of_word()[word_of[rows]] * len(ids)

@@ -30,7 +30,9 @@ class Teacher:
     node: Names  # which one, if the user has said so
 
     @classmethod
-    def of(cls, selected: Selected, name: str | None, node: Names, wanted: bool) -> "Teacher | None":
+    def of(
+        cls, selected: Selected, name: str | None, node: Names, wanted: bool
+    ) -> "Teacher | None":
         """`node` is for the gold language, if there is one."""
         if name is None:
             return None
@@ -38,7 +40,9 @@ class Teacher:
             raise no_effect("learn_from", "--protoforms")
         own = selected.finder.one(name).id
         if own == selected.gold:
-            raise InputError(f"{name} cannot be both held out by --gold and learned from. Choose one.")
+            raise InputError(
+                f"{name} cannot be both held out by --gold and learned from. Choose one."
+            )
         node = None if selected.gold else node
         is_proto = own not in selected.ids and own in proto_languages(selected.lexicon)
         return cls(selected.lexicon.with_languages([own]), is_proto or bool(node), node)
@@ -49,7 +53,9 @@ class Teacher:
 
     def out_of(self, selected: Selected) -> Selected:
         """An ancestor is no tip of the tree."""
-        return selected.only(set(selected.ids) - {self.language.id}) if self.is_ancestor else selected
+        return (
+            selected.only(set(selected.ids) - {self.language.id}) if self.is_ancestor else selected
+        )
 
     def stands_for(self, selected: Selected, data: WordsOnTrees) -> int | None:
         """An ancestor is found as that of a gold language is."""
@@ -67,10 +73,14 @@ def forms_by_set(language: Lexicon, by_concept: bool) -> dict[SetKey, Word]:
     judgments = language.judgments
     weights = np.where(language.forms.loan[judgments.form] | judgments.doubt, 0.001, 1).tolist()
     rows = zip(set_keys(language, by_concept), coded_words(language), weights, strict=True)
-    for (key, word, weight), _ in set(zip(rows, language.forms.concept[judgments.form], strict=True)):
+    for (key, word, weight), _ in set(
+        zip(rows, language.forms.concept[judgments.form], strict=True)
+    ):
         if word:
             found[key][word] += weight
-    return {key: min(own, key=lambda x: (-round(own[x], 6), len(x), x)) for key, own in found.items()}
+    return {
+        key: min(own, key=lambda x: (-round(own[x], 6), len(x), x)) for key, own in found.items()
+    }
 
 
 def form_scores(sets: AlignedSets, forms: list[str], gold: dict[SetKey, Word]) -> FormScores | None:
