@@ -86,7 +86,7 @@ def _about_forms(words: WordsAtNodes) -> list[Column]:
         Column(
             "Form_Type",
             ["attested"] * words.attested + _FORM_TYPES[np.minimum(words.reflexes, 0)].tolist(),
-            description="An ancestor has the set's root form, a computed one, or else a typical reflex",
+            description="An ancestor has the set's root form, a computed one, or a typical reflex",
         ),
         Column(
             "Reflex_ID",
@@ -152,7 +152,7 @@ def _stored_words(
 ) -> AncestralWords:
     """Those of the selected states, as they were written or have been corrected since."""
     words, rows = stored.all_words, stored.all_words.judgments.form
-    nodes = np.array([node_of[id] for id in words.language_ids])[words.forms.language[rows]]
+    nodes = np.array([node_of.get(id, -1) for id in words.language_ids])[words.forms.language[rows]]
     concepts = text_array(concept.id for concept in words.concepts)[words.forms.concept[rows]]
     classes = map(class_of.get, map(_class_name, concepts, words.judgments.cognateset))
     row_of = dict(zip(zip(nodes.tolist(), classes, strict=True), rows.tolist(), strict=True))
