@@ -19,9 +19,10 @@ from scipy.optimize import minimize
 import cldfasr
 from cldfasr.lexicon.load import load_lexicon
 from cldfasr.reconstruction.protoforms import roots
+from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
-from cldfasr.reconstruction.protoforms.guesses import Calibration, Guesses, segments_of
+from cldfasr.reconstruction.protoforms.guesses import Guesses, segments_of
 from cldfasr.reconstruction.protoforms.learning import at_sites
 from cldfasr.reconstruction.protoforms.sets import aligned_sets, coded_words
 from cldfasr.sounds.segmenting import with_segments
@@ -74,11 +75,9 @@ class Case:
         self.evidence = evidence = Evidence.of(aligned_sets(lexicon, False))
         self.sets = sets = evidence.sets
         self.signs = dict(roots.signs(Descent(evidence, tree)))
-        compared = np.bincount(sets.set_of_witness) > 1
-        self.known = [
-            expert.get(k, ()) * int(x) for (_, k), x in zip(sets.keys, compared, strict=True)
-        ]
-        self.scored = [k for k, word in enumerate(self.known) if word]
+        self.known = [expert.get(k, ()) for _, k in sets.keys]
+        self.with_gold = np.flatnonzero(list(map(bool, self.known)))
+        self.scored = self.with_gold[np.bincount(sets.set_of_witness)[self.with_gold] > 1]
         self.given = np.array(
             [sets.inventory.number.get(x, -1) for x in at_sites(sets, self.known)]
         )
@@ -93,12 +92,13 @@ class Case:
         chances = roots.root_chances(self.evidence, self.signs.items(), weights)
         candidates = self.evidence.candidates
         starts = candidates.start[candidates.site_start]
-        return Guesses.among(candidates, np.arange(len(self.sets)), chances, starts).never_empty()
+        return Guesses.among(self.evidence, np.arange(len(self.sets)), chances, starts)
 
-    def distances(self, guesses):
+    def distances(self, guesses, chosen=None):
+        chosen = self.scored if chosen is None else chosen
         row = [self.sets.inventory.sounds[x] for x in guesses.sound[:, 0]]
-        forms = (segments_of(row[guesses.start[k] : guesses.start[k + 1]]) for k in self.scored)
-        pairs = zip(forms, self.scored, strict=True)
+        forms = (segments_of(row[guesses.start[k] : guesses.start[k + 1]]) for k in chosen)
+        pairs = zip(forms, chosen, strict=True)
         return np.array([ned(sounds(x, False), sounds(" ".join(self.known[k]))) for x, k in pairs])
 
     def medoid_distance(self):
@@ -157,18 +157,23 @@ def calibrations(cases, guesses):
     """Of sounds and of forms, from guesses whose weights had not seen the family."""
 
     def line(pairs):
-        weight = np.concatenate([np.full(len(stated), 300 / len(stated)) for stated, _ in pairs])
+        weight = np.concatenate([np.full(len(stated), 300 / len(stated)) for stated, *_ in pairs])
         return Calibration.fitted(*map(np.concatenate, zip(*pairs, strict=True)), weight)
 
     of_sounds, of_forms = [], []
     for case, own in zip(cases, guesses, strict=True):
         best, sets = own.sound[:, 0], case.sets
-        rows = np.isin(sets.set_of_site, case.scored) & (best > 0) & ~sets.inventory.is_tone[best]
-        of_sounds.append((own.chance[rows, 0], (best == case.given)[rows]))
+        rows = (
+            np.isin(sets.set_of_site, case.with_gold) & (best > 0) & ~sets.inventory.is_tone[best]
+        )
+        of_sounds.append(
+            (own.chance[rows, 0], own.witnesses[own.owner][rows], (best == case.given)[rows])
+        )
     first = line(of_sounds)
     for case, own in zip(cases, guesses, strict=True):
-        stated = own.stated(first, ~case.sets.inventory.is_tone)[case.scored]
-        of_forms.append((stated, case.distances(own) == 0))
+        stated = own.stated(first, ~case.sets.inventory.is_tone)[case.with_gold]
+        is_right = case.distances(own, case.with_gold) == 0
+        of_forms.append((stated, own.witnesses[case.with_gold], is_right))
     return first, line(of_forms)
 
 
@@ -181,7 +186,8 @@ def main(write):
     for name, (case, *_) in families.items():
         others = [x for x in FAMILIES if x != name]
         lines = calibrations([families[x][0] for x in others], [unseen[x] for x in others])
-        stated = lines[1](unseen[name].stated(lines[0], ~case.sets.inventory.is_tone))
+        stated = unseen[name].stated(lines[0], ~case.sets.inventory.is_tone)
+        stated = lines[1](stated, unseen[name].witnesses)
         left_out, seen = case.distances(unseen[name]), case.distances(case.guesses(weights))
         figures = seen.mean(), left_out.mean(), (left_out == 0).mean(), stated[case.scored].mean()
         rows.append([name, case.medoid_distance(), *figures])
@@ -193,11 +199,9 @@ def main(write):
         lines = calibrations([families[x][0] for x in FAMILIES], [unseen[x] for x in FAMILIES])
         text = ['"""Written by benchmarks/protoform_weights.py."""', "", "WEIGHTS = {"]
         text += [*(f'    "{name}": {weight},' for name, weight in weights.items()), "}"]
-        text.append(
-            "# The slope and intercept that correct the log odds of a sound, and of a form."
-        )
-        for name, (slope, intercept) in zip(("OF_SOUNDS", "OF_FORMS"), lines, strict=True):
-            text.append(f"{name} = {slope:.3f}, {intercept:.3f}")
+        text.append("# The calibration of a sound's probability, and of a form's.")
+        for name, line in zip(("OF_SOUNDS", "OF_FORMS"), lines, strict=True):
+            text.append(f"{name} = {', '.join(f'{x:.3f}' for x in line)}")
         Path(roots.__file__).with_name("fitted.py").write_text("\n".join([*text, ""]))
 
 

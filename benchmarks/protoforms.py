@@ -27,6 +27,7 @@ FAMILIES = {
     "robinsonap": ("lexibank/robinsonap", "protoalorpantar"),
 }
 LINGPY_FILES = [name for name, (path, _) in FAMILIES.items() if path.endswith(".tsv")]
+HEADER = "ID\tDOCULECT\tCONCEPT\tFORM\tTOKENS\tCOGIDS"
 BINS = (0, 0.2, 0.4, 0.6, 0.8, 1.01)
 
 
@@ -79,7 +80,7 @@ def is_held_out(cognateset):
 def without_held_out(name, folder):
     """A copy of a LingPy file in which the proto-language lacks the morphemes to be predicted."""
     path, proto = FAMILIES[name]
-    lines = ["ID\tDOCULECT\tCONCEPT\tFORM\tTOKENS\tCOGIDS"]
+    lines = [HEADER]
     for row in rows_of(DATA / path, "\t"):
         parts = list(zip(row["COGIDS"].split(), row["TOKENS"].split("+"), strict=False))
         parts = [x for x in parts if row["DOCULECT"] != proto or not is_held_out(x[0])]
@@ -87,7 +88,21 @@ def without_held_out(name, folder):
             tokens = " + ".join(part.strip() for _, part in parts)
             cells = [row["ID"], row["DOCULECT"], row["CONCEPT"], tokens.replace(" ", ""), tokens]
             lines.append("\t".join([*cells, " ".join(k for k, _ in parts)]))
-    file = Path(folder) / f"{name}.tsv"
+    return written(Path(folder) / f"{name}.tsv", lines)
+
+
+def for_lingrex(name, folder):
+    """A LingPy file of the scored sets that are not held out, with one morpheme in a row."""
+    lines = [HEADER]
+    for k, (gold, reflexes) in scored_sets(name).items():
+        for language, word in {**reflexes, FAMILIES[name][1]: gold}.items():
+            if not is_held_out(k):
+                form, tokens = "".join(sounds(word)), " ".join(sounds(word))
+                lines.append(f"{len(lines)}\t{language}\t{k}\t{form}\t{tokens}\t{k}")
+    return written(Path(folder) / "training.tsv", lines)
+
+
+def written(file, lines):
     file.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return file
 
@@ -161,7 +176,7 @@ def held_out_sets(name):
     return {k: x for k, x in scored_sets(name).items() if is_held_out(k)}
 
 
-def learned(names, with_peer=False):
+def learned(names):
     rows, scores = [], []
     for name in names or LINGPY_FILES:
         proto, sets = FAMILIES[name][1], held_out_sets(name)
@@ -179,7 +194,7 @@ def processor_time(function, *arguments, **keywords):
 
 
 def speed(names):
-    """Both are called once before they are timed, and both read the file."""
+    """Processor times, after a first call of each. cldfasr gets all sets, and lingrex the scored."""
     import cldfasr
 
     rows = []
@@ -187,7 +202,7 @@ def speed(names):
         proto, sets = FAMILIES[name][1], held_out_sets(name)
         with tempfile.TemporaryDirectory() as folder:
             file = without_held_out(name, folder)
-            found, peer = processor_time(by_lingrex, name, file, sets)
+            found, peer = processor_time(by_lingrex, name, for_lingrex(name, folder), sets)
             own = processor_time(cldfasr.protoforms, file, learn_from=proto, workers=1)[1]
             words = processor_time(cldfasr.reconstruct, file, workers=1)[1]
         scores = compared({k: (" ".join(x), 1) for k, x in found.items()}, sets, True)

@@ -7,9 +7,10 @@ import numpy as np
 
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.protoforms import fitted, roots
+from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
-from cldfasr.reconstruction.protoforms.guesses import Calibration, Guesses, Spelling
+from cldfasr.reconstruction.protoforms.guesses import Guesses, Spelling
 from cldfasr.reconstruction.protoforms.model import AS_IF, COMMON_ANCESTOR, SELECTED
 from cldfasr.reconstruction.protoforms.sets import AlignedSets
 
@@ -93,6 +94,6 @@ def spellings(
     """Tones are only labels for their correspondences, so they count for nothing."""
     inventory, starts = descent.evidence.sets.inventory, descent.blocks.belief_start
     where = descent.beliefs.value, starts[descent.block(of_set, nodes)]
-    guesses = Guesses.among(descent.evidence.candidates, of_set, *where).never_empty()
+    guesses = Guesses.among(descent.evidence, of_set, *where)
     lines = Calibration(*fitted.OF_SOUNDS), Calibration(*fitted.OF_FORMS)
     return guesses.spelled(inventory.sounds, *lines, ~inventory.is_tone)

@@ -4,10 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from cldfasr._util.jit import kernel
 from cldfasr.reconstruction.protoforms.branches import Candidates
+from cldfasr.reconstruction.protoforms.calibration import Calibration
+from cldfasr.reconstruction.protoforms.evidence import Evidence
 from cldfasr.reconstruction.protoforms.sets import spread
 from cldfasr.sounds.features import GAP
 from cldfasr.sounds.inventory import NOTHING
@@ -17,35 +18,6 @@ PLACES = 4  # of a probability
 _CLOSE = 0.25  # a rival's odds against the best form
 _SURE_GAP = 0.9  # Large sets have dozens of sites for stray affixes, and those cost a form nothing.
 _HUNDREDTHS = np.array([f"{x / 100:.2f} " for x in range(101)], dtype=object)
-
-
-class Calibration(NamedTuple):
-    """A straight line between log odds (Platt scaling)."""
-
-    slope: float = 1.0
-    intercept: float = 0.0
-
-    @classmethod
-    def fitted(
-        cls, stated: np.ndarray, is_right: np.ndarray, weight: np.ndarray | float = 1.0
-    ) -> "Calibration":
-        """By Newton's method, drawn a little towards no correction."""
-        inputs = np.column_stack([_log_odds(stated), np.ones(len(stated))])
-        line = np.zeros(2)
-        for _ in range(12):
-            chance = expit(inputs @ line)
-            slope = inputs.T @ (weight * (chance - is_right)) + line - cls()
-            line -= np.linalg.solve(
-                (inputs.T * weight * chance * (1 - chance)) @ inputs + np.eye(2), slope
-            )
-        return cls(max(float(line[0]), 0.0), float(line[1]))
-
-    def __call__(self, stated: np.ndarray) -> np.ndarray:
-        return expit(self.slope * _log_odds(stated) + self.intercept)
-
-
-def _log_odds(chance: np.ndarray) -> np.ndarray:
-    return logit(np.clip(chance, 1e-4, 0.995))
 
 
 class Spelling(NamedTuple):
@@ -63,16 +35,18 @@ class Guesses(NamedTuple):
     sound: np.ndarray
     chance: np.ndarray
     start: np.ndarray  # of each form
+    witnesses: np.ndarray  # their number, for each form
 
     @classmethod
     def among(
-        cls, candidates: Candidates, sets: np.ndarray, values: np.ndarray, value_start: np.ndarray
+        cls, evidence: Evidence, sets: np.ndarray, values: np.ndarray, value_start: np.ndarray
     ) -> "Guesses":
         """The probabilities of the candidates of `sets[i]` begin at `value_start[i]`."""
-        start = np.append(0, np.cumsum(np.diff(candidates.site_start)[sets]))
-        found = cls(np.zeros((start[-1], RANKS), np.int16), np.zeros((start[-1], RANKS)), start)
-        _rank(candidates, sets, values, value_start, found.sound, found.chance)
-        return found
+        start = np.append(0, np.cumsum(evidence.sets.width[sets]))
+        sound, chance = np.zeros((start[-1], RANKS), np.int16), np.zeros((start[-1], RANKS))
+        _rank(evidence.candidates, sets, values, value_start, sound, chance)
+        witnesses = np.bincount(evidence.sets.set_of_witness[evidence.witness])
+        return cls(sound, chance, start, witnesses[sets]).never_empty()
 
     @property
     def owner(self) -> np.ndarray:
@@ -83,29 +57,30 @@ class Guesses(NamedTuple):
         sound, chance = self.sound.copy(), self.chance.copy()
         for form in np.flatnonzero(np.bincount(self.owner, sound[:, 0] != NOTHING) == 0):
             site = self.start[form] + chance[self.start[form] : self.start[form + 1], 1].argmax()
-            sound[site, :2], chance[site, :2] = (
-                sound[site, 1::-1].copy(),
-                chance[site, 1::-1].copy(),
-            )
-        return Guesses(sound, chance, self.start)
+            sound[site, :2], chance[site, :2] = sound[site, [1, 0]], chance[site, [1, 0]]
+        return self._replace(sound=sound, chance=chance)
+
+    def sure(self, of_sounds: Calibration) -> np.ndarray:
+        """The corrected probability of the best sound at each site."""
+        return of_sounds(self.chance[:, 0], self.witnesses[self.owner])
 
     def stated(self, of_sounds: Calibration, counts: np.ndarray) -> np.ndarray:
         """For each form, the product over the sites whose best sound `counts`."""
-        best, chance = self.sound[:, 0], self.chance[:, 0]
-        chance = np.where(best == NOTHING, np.minimum(chance / _SURE_GAP, 1), of_sounds(chance))
+        best, of_gaps = self.sound[:, 0], np.minimum(self.chance[:, 0] / _SURE_GAP, 1)
+        chance = np.where(best == NOTHING, of_gaps, self.sure(of_sounds))
         return np.exp(np.bincount(self.owner, np.log(chance + 1e-12) * counts[best]))
 
     def spelled(
         self, sounds: list[str], of_sounds: Calibration, of_forms: Calibration, counts: np.ndarray
     ) -> list[list[Spelling]]:
         """Each form and its close rivals, which differ from it at one site."""
-        best, chance = self.sound[:, 0], of_forms(self.stated(of_sounds, counts))
+        best, chance = self.sound[:, 0], of_forms(self.stated(of_sounds, counts), self.witnesses)
         # One long text of each kind is cut into forms, which is far quicker than joining each.
         pieces = np.array([f"{segments_of([x])} ".lstrip() for x in sounds], dtype=object)
         text, at = _laid_out(pieces, best)
         rows, row_at = _laid_out(np.array([f"{x} " for x in sounds], dtype=object), best)
         parts = np.array([x.count(" ") for x in pieces])[best]
-        hundredths = np.repeat(np.rint(100 * of_sounds(self.chance[:, 0])).astype(int), parts)
+        hundredths = np.repeat(np.rint(100 * self.sure(of_sounds)).astype(int), parts)
         sure, sure_at = _laid_out(_HUNDREDTHS, hundredths)
         sure_at = sure_at[np.append(0, np.cumsum(parts))]
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from cldfasr._util.parallel import run_tasks
 from cldfasr.alignment.profiles import UNPLACED, Words, fitted_in
+from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.clues import clues_of, traits
 from cldfasr.reconstruction.protoforms.guesses import (
     RANKS,
-    Calibration,
     Guesses,
     Spelling,
     segments_of,
@@ -82,7 +82,9 @@ def learn(sets: AlignedSets, known: list[Word], seed: int, workers: int | None) 
             own /= count
             so_far += own
     name_sites(clues, labels, mean, np.flatnonzero(~is_known), best, chance)
-    guesses = Guesses(sounds[best], chance, sets.site_start).never_empty()
+    guesses = Guesses(
+        sounds[best], chance, sets.site_start, np.bincount(sets.set_of_witness)
+    ).never_empty()
     return Learned(sets, given, guesses, *_corrected(sets, guesses, given, known))
 
 
@@ -113,8 +115,10 @@ def _corrected(
     names, taught = sets.inventory.sounds, [k for k, word in enumerate(known) if word]
     best, counts = guesses.sound[:, 0], np.ones(len(names), bool)
     is_tested = np.isin(sets.set_of_site, taught) & (best != NOTHING)
-    of_sounds = Calibration.fitted(guesses.chance[is_tested, 0], (best == given)[is_tested])
+    sites = guesses.chance[:, 0], guesses.witnesses[sets.set_of_site], best == given
+    of_sounds = Calibration.fitted(*(column[is_tested] for column in sites))
     row, start = [names[x] for x in best.tolist()], sets.site_start
     right = [segments_of(row[start[k] : start[k + 1]]) == segments_of([*known[k]]) for k in taught]
-    of_forms = Calibration.fitted(guesses.stated(of_sounds, counts)[taught], np.array(right))
-    return of_sounds(guesses.chance[:, 0]), guesses.spelled(names, of_sounds, of_forms, counts)
+    stated = guesses.stated(of_sounds, counts)
+    of_forms = Calibration.fitted(stated[taught], guesses.witnesses[taught], np.array(right))
+    return guesses.sure(of_sounds), guesses.spelled(names, of_sounds, of_forms, counts)

@@ -1,4 +1,4 @@
-"""The regular reflexes of an ancestor's sounds, the words that break them, and branches' changes."""
+"""The regular reflexes of an ancestor's sounds, the words that break them, branches' changes."""
 
 from collections.abc import Sequence
 

@@ -113,7 +113,7 @@ def _with_lessons(
 def _role(teacher: Teacher, history: History, node: int | None) -> str:
     name = teacher.language.name
     if node is None:
-        return f"{name} is not taken for an ancestor. If it is one, --node root or --node GROUP says so."
+        return f"{name} is not taken for an ancestor. If it is one, add --node root."
     return (
         f"{name} stands for {history.nodes[node].name}, which gets its forms (--node changes that)."
     )
