@@ -1,6 +1,7 @@
 """Proto-forms against those of experts, beside the medoid and lingrex.
 
     python benchmarks/protoforms.py daughters|learned|speed [DATASET ...]
+    python benchmarks/protoforms.py simulated [FAMILIES]
 
 The sets and the scores are made here from the files, and cldfasr is called as a user calls it.
 """
@@ -188,13 +189,28 @@ def learned(names):
     print_scores([], rows, scores)
 
 
+def simulated(seeds):
+    """A change is found if its branch, its sounds and its context are all right."""
+    from sound_laws import NEWICK, family, found_changes
+
+    import cldfasr
+
+    counts = np.zeros(3, int)
+    for seed in range(int(seeds[0]) if seeds else 30):
+        rows, laws = family(seed)
+        found = found_changes(cldfasr.protoforms(rows, NEWICK, "sankoff", gold="Proto"))
+        true = {(tips, *law) for tips, law in laws.items()}
+        counts += len(true), len(true & found), len(found - true)
+    print_table(["Changes", "Found", "Listed and not simulated"], [counts])
+
+
 def processor_time(function, *arguments, **keywords):
     start = time.process_time()
     return function(*arguments, **keywords), time.process_time() - start
 
 
 def speed(names):
-    """Processor times, after a first call of each. cldfasr gets all sets, and lingrex the scored."""
+    """Processor times, after a first call. cldfasr gets all sets, and lingrex those scored."""
     import cldfasr
 
     rows = []
@@ -226,7 +242,7 @@ def speed(names):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=["daughters", "learned", "speed"])
+    parser.add_argument("task", choices=["daughters", "learned", "simulated", "speed"])
     parser.add_argument("datasets", nargs="*", help="only these, for a short run")
     args = parser.parse_args()
     globals()[args.task](args.datasets)

@@ -35,8 +35,8 @@ class Words(NamedTuple):
     def of(cls, sets: Sequence[Sequence[Sequence[str]]], inventory: Inventory) -> "Words":
         words, number = [word for own in sets for word in own], inventory.number
         sounds = np.array([number[sound] for word in words for sound in word], dtype=np.int64)
-        starts = (np.cumsum([0, *map(len, items)]) for items in (words, sets))
-        return cls(sounds, *starts, np.ones(len(words)))
+        start, set_start = (np.cumsum([0, *map(len, items)]) for items in (words, sets))
+        return cls(sounds, start, set_start, np.ones(len(words)))
 
     def word_of_sound(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.weight)), np.diff(self.start))

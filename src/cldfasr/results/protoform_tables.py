@@ -135,7 +135,7 @@ def read_protoforms(stored: Stored, history: History) -> ProtoForms | None:
         return None
     teacher = facts.get("learned_from", "")
     own = {written: id for id, written in _written_ids(history, teacher).items()}
-    tables = {
+    tables: dict[str, Any] = {
         field: _read(stored, file, kind, columns, own) if stored.has(file) else []
         for field, (file, kind, columns, _) in _TABLES.items()
     }

@@ -46,5 +46,5 @@ WEIGHTS = {
     "marks": -0.374,
 }
 # The calibration of a sound's probability, and of a form's.
-OF_SOUNDS = 0.459, -0.485, 0.655, -1.137
-OF_FORMS = 0.753, -0.095, -0.267, -0.620
+OF_SOUNDS = 0.463, -0.482, 0.629, -1.197
+OF_FORMS = 0.737, -0.139, -0.251, -0.583

@@ -56,7 +56,7 @@ def lessons(
             row, guess = [names[x] for x in learned.given[start[k] : start[k + 1]]], found[0]
             found = [Spelling(segments_of(row), 1.0, " ".join(row))]
             right += guess.segments == found[0].segments
-            if is_doubted[k] and guess.segments != found[0].segments:
+            if is_doubted[k] and guess.probability >= 0.5 and guess.segments != found[0].segments:
                 contradicted[number[key]] = guess
         forms[number[key]] = found
     if others is not sets:

@@ -18,13 +18,29 @@ from cldfasr.sounds.inventory import NOTHING, Inventory
 from cldfasr.trees.tree import Tree
 
 ROUNDS = 4
+_POOLED = 0.5
+_ON_STAR, _ON_TREE = "probability on a star, logarithm", "probability on the tree, logarithm"
 Signs = Iterator[tuple[str, np.ndarray]]  # each has a value for every candidate
 
 
 def root_chances(evidence: Evidence, found: Signs, weights: Mapping[str, float]) -> np.ndarray:
-    score, site = sum(weights[name] * values for name, values in found), evidence.site_of_candidate
-    odds = np.exp(score - np.maximum.reduceat(score, evidence.candidates.start[:-1])[site])
-    return odds / np.bincount(site, odds)[site]
+    """One correspondence should go back to one sound. So the sites for which both the star and
+    the tree find the same sounds pool their probabilities."""
+    (sounds, start, _), site = evidence.candidates, evidence.site_of_candidate
+    size, score, correspondence = len(evidence.sets.inventory), 0.0 * sounds, 0 * sounds
+    for name, values in found:
+        score += weights[name] * values
+        if name in (_ON_STAR, _ON_TREE):
+            best = sounds[np.lexsort((-values, site))[start[:-1]]]
+            correspondence = correspondence * size + best[site]
+
+    def shares(odds: np.ndarray) -> np.ndarray:
+        return odds / np.bincount(site, odds)[site]
+
+    own = shares(np.exp(score - np.maximum.reduceat(score, start[:-1])[site]))
+    group = np.unique(correspondence * size + sounds, return_inverse=True)[1]
+    pooled = (np.bincount(group, own) / np.bincount(group))[group]
+    return shares(own ** (1 - _POOLED) * pooled**_POOLED)
 
 
 def signs(descent: Descent) -> Signs:
@@ -34,8 +50,8 @@ def signs(descent: Descent) -> Signs:
     star = Descent(evidence, Tree.star(languages), power=0.85 * (len(languages) / 3) ** -0.2)
     star.start_from_correspondences()
     on_star = star.learn(ROUNDS)
-    yield "probability on a star, logarithm", np.log(on_star + 0.01)
-    yield "probability on the tree, logarithm", np.log(descent.learn(ROUNDS) + 0.01)
+    yield _ON_STAR, np.log(on_star + 0.01)
+    yield _ON_TREE, np.log(descent.learn(ROUNDS) + 0.01)
     yield from _of_witnesses(evidence, on_star)
     yield from _of_gaps(evidence)
     for name, values in _of_sounds(evidence.sets.inventory).items():

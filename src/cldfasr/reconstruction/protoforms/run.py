@@ -94,20 +94,22 @@ def with_protoforms(
 def _with_lessons(
     found: ProtoForms, teacher: Teacher, learned: Lessons, sets: AlignedSets, concepts: list[str]
 ) -> ProtoForms:
-    own = teacher.language
-    where = {k: (own.id, concepts[k], sets.keys[k][1]) for k in learned.forms}
+    own, basis = teacher.language, (PREDICTED, GIVEN)
+    where = {k: (concepts[k], sets.keys[k][1]) for k in learned.forms}
     rows = [
-        ProtoForm(*where[k], *form, rank, GIVEN if k in learned.is_given else PREDICTED)
+        ProtoForm._make((own.id, *where[k], *form, rank, basis[k in learned.is_given]))
         for k in sorted(where, key=lambda k: (concepts[k], k))
         for rank, form in enumerate(learned.forms[k], 1)
     ]
     doubted = [
-        Contradiction(*where[k], learned.forms[k][0].segments, guess.segments, guess.probability)
+        Contradiction(
+            own.id, *where[k], learned.forms[k][0].segments, guess.segments, guess.probability
+        )
         for k, guess in learned.contradicted.items()
     ]
     doubted.sort(key=lambda row: -row.probability)
-    named = {"learned_from": own.id, "learned_name": own.name}
-    return replace(found, forms=rows + found.forms, contradicted=doubted, **named)
+    found = replace(found, learned_from=own.id, learned_name=own.name)
+    return replace(found, forms=rows + found.forms, contradicted=doubted)
 
 
 def _role(teacher: Teacher, history: History, node: int | None) -> str:

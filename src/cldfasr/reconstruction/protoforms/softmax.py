@@ -133,7 +133,8 @@ def train(
                 used[at] += factor * factor * size  # noqa: B023
                 return _RATE * factor / np.sqrt(used[at])
 
-            for row in recent:
+            for clue in range(_RECENT):
+                row = recent[clue]
                 length = step(row, 1.0)
                 for at in range(moved):
                     table[row, columns[at]] -= length * slope[columns[at]]

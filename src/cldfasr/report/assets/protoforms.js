@@ -28,6 +28,14 @@ function namesOf(nodes) {
   return html("span", { title: names.join(", ") }, names.slice(0, 6).join(", ") + rest);
 }
 
+// Their names are long, so only the one asked for, or else the highest, is spelled out.
+function ancestorsNamed(nodes, wanted) {
+  const first = nodes.includes(wanted) ? wanted : Math.max(...nodes);
+  const rest = nodes.length > 1 ? `; ${counted(nodes.length - 1, "more ancestor")}` : "";
+  const title = nodes.map((node) => tree.name[node]).join("; ");
+  return html("span", { title }, tree.name[first] + rest);
+}
+
 // The lowest probability among the sounds of each site. A gap has none.
 function siteProbabilities(set) {
   const each = set.sure ? set.sure.split(" ").map(Number) : [];
@@ -61,7 +69,7 @@ function setAlignment(set, { node, outcome } = {}) {
       "tr",
       {},
       entry[0].split(" ").map((x) => cell(x, x, isOwn(entry) && (outcome ?? x) === x)),
-      html("td", {}, star, namesOf(entry[1])),
+      html("td", {}, star, star ? ancestorsNamed(entry[1], node) : namesOf(entry[1])),
     );
   const head = html(
     "tr",
