@@ -29,7 +29,7 @@ def test_features(sound, kind, plain, marks):
 
 
 def test_annotations_and_boundaries_are_no_sounds():
-    assert sounds_in("ṅ/ŋ a + k.i/j a ( - )") == ("ŋ", "a", "k.j", "a")
+    assert sounds_in("ṅ/ŋ a + k.i/j a. ( - ) .") == ("ŋ", "a", "k.j", "a")
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@
 """
 
 import functools
-import re
 import unicodedata
 from dataclasses import dataclass, replace
 
+from cldfasr.lexicon.segments import ungrouped
+
 GAP = "-"
 # Boundaries, and the brackets that EDICTOR puts around sites that are not to be compared.
-NO_SOUNDS = frozenset({GAP, "+", "_", "#", "◦", "·", "(", ")", "∅", "*", "."})
+NO_SOUNDS = frozenset({GAP, "+", "_", "#", "◦", "·", "(", ")", "∅", "*"})
 
 # A letter before the bar is voiceless, and one after it voiced.
 _CONSONANTS = {
@@ -96,8 +97,9 @@ def sounds_in(segments: str) -> tuple[str, ...]:
 @functools.cache
 def sound_of(segment: str) -> str:
     """Lexibank and EDICTOR write "source/sound" where the source's symbol was not IPA."""
-    parts = (part.rpartition("/")[2] or part for part in re.split(r"(?<=[^/])\.(?=[^/])", segment))
-    return unicodedata.normalize("NFC", ".".join(parts))
+    parts = (part.rpartition("/")[2] or part for part in ungrouped(segment).split())
+    sounds = filter(None, (part.replace(".", "") for part in parts))
+    return unicodedata.normalize("NFC", ".".join(sounds)) or GAP
 
 
 @functools.cache
