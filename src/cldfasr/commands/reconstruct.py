@@ -26,6 +26,7 @@ def register(parser: argparse.ArgumentParser, with_switch: bool = True) -> None:
     arguments.add_detection(parser)
     arguments.add_method_settings(parser)
     arguments.add_gold(parser)
+    arguments.add_credits(parser)
 
 
 @guarded
@@ -41,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
     result = reconstruct(arguments.dataset(args), **options)
     folder = arguments.output_folder(args, result.run.origins[0].name, result.run.files, "asr")
     report = not hasattr(args, "no_report")
-    metadata = result.to_cldf(folder, hasattr(args, "links"), hasattr(args, "graphml"), report)
+    links, graphml = hasattr(args, "links"), hasattr(args, "graphml")
+    metadata = result.to_cldf(folder, links, graphml, report, **arguments.credits(args))
     print(summary(result))
     if result.protoforms:
         print(f"\n{protoform_summary(result, result.protoforms)}")

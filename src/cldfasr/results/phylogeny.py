@@ -9,13 +9,14 @@ from typing import Self
 from cldfasr._util.errors import InputError
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.writer import Writer
 from cldfasr.lexicon.model import Language
 from cldfasr.phylogeny.convergence import Convergence
 from cldfasr.phylogeny.mrbayes import MODEL
 from cldfasr.phylogeny.sampling import SampledTrees
 from cldfasr.results.base import Result, Stored, content_of_languages
+from cldfasr.results.clades import Clades
 from cldfasr.results.tree_tables import (
     content_of_tree,
     read_sample,
@@ -23,6 +24,8 @@ from cldfasr.results.tree_tables import (
     read_unit,
     write_tree,
 )
+from cldfasr.trees.expert import Experts
+from cldfasr.trees.groups import Groups
 from cldfasr.trees.newick import format_newick
 
 
@@ -56,14 +59,26 @@ class Phylogeny(Result):
     def newick(self) -> str:
         return format_newick(self._sampled.summary)
 
-    def to_cldf(self, folder: str | Path) -> Path:
+    @property
+    def clades(self) -> Clades:
+        groups = Groups(self.taxa, Experts.of(self.taxa).groups)
+        return Clades(self._sampled.summary, self._sampled.nodes, self.taxa, groups)
+
+    def to_cldf(
+        self,
+        folder: str | Path,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
+    ) -> Path:
         """Write a CLDF dataset of the trees, and return the path of its metadata."""
         trees = self._sampled
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
             write_tree(writer, self.taxa, trees.summary, trees.nodes, trees.sample, trees.unit)
             writer.medium("model", MODEL, "text/plain").write_bytes(self.model.encode())
-            self._finish(writer, "Generic")
+            self._finish(writer, Credits(title, citation, license), "Generic")
         return Path(folder) / METADATA
 
     @classmethod

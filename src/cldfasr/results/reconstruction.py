@@ -10,9 +10,10 @@ import numpy as np
 from cldfasr.distances.detection import DETECTION_METHOD
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, concept_finder
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.gold import GoldScores
@@ -21,8 +22,10 @@ from cldfasr.reconstruction.lateral import Links, lateral_links
 from cldfasr.reconstruction.protoforms.model import ProtoForms
 from cldfasr.report import plots
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.results.base import Result, Stored, content_of_words
+from cldfasr.results.clades import Clades
 from cldfasr.results.history_tables import read_errors, read_history, write_errors, write_history
 from cldfasr.results.lingpy_rows import wordlist_rows
 from cldfasr.results.network import Link, grouped, lateral_network, write_graphml, write_links
@@ -150,10 +153,19 @@ class Reconstruction(Result):
 
         return lingpy.Wordlist(wordlist_rows(self.history))
 
+    @property
+    def clades(self) -> Clades:
+        return Clades(self.history.tree, self.history.nodes, self.words.languages, self.groups)
+
+    @property
+    def words(self) -> Lexicon:
+        """The attested ones."""
+        return self.history.lexicon
+
     @cached_property
     def view(self) -> HistoryView:
         """What the report and the figures show."""
-        view = HistoryView(self.history, self.run, self.scores)
+        view = HistoryView(self.history, self.run, self.scores, self.unit)
         view.protoforms = self.protoforms
         return view
 
@@ -183,9 +195,20 @@ class Reconstruction(Result):
         return ResultTable(title, ["Concept", "Word", "Class", score], rows)._repr_html_()
 
     def to_cldf(
-        self, folder: str | Path, links: bool = False, graphml: bool = False, report: bool = True
+        self,
+        folder: str | Path,
+        links: bool = False,
+        graphml: bool = False,
+        report: bool = True,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
     ) -> Path:
-        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links."""
+        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links.
+
+        The title, citation and licence stay with the folder when a later run replaces it.
+        """
         history = self.history
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
@@ -198,7 +221,7 @@ class Reconstruction(Result):
                 write_graphml(writer, history, self._links)
             if self.scores:
                 write_errors(writer, history, self.scores.node, self.scores.errors)
-            written = replace(self, run=self._finish(writer))
+            written = replace(self, run=self._finish(writer, Credits(title, citation, license)))
             if report:
                 (staging / REPORT).write_bytes(page(written.view))
         return Path(folder) / METADATA
@@ -229,6 +252,9 @@ class Reconstruction(Result):
             against = {"gold": scores.gold, "node": node, "baseline": asdict(scores.baseline)}
             facts["evaluation"] = asdict(scores.evaluation) | against
         return facts
+
+    def _methods(self) -> tuple[str, list[str]]:
+        return methods_text(self.view)
 
     def _content(self) -> tuple:
         history = self.history
