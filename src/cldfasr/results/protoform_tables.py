@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_type_hints
 
-from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, row_numbers
+from cldfasr.io.writer import Column, Writer, decimal_column, flag_column, id_column
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.protoforms import model
 from cldfasr.reconstruction.protoforms.model import FormScores, ProtoForms
@@ -102,7 +102,8 @@ def write_protoforms(writer: Writer, history: History, found: ProtoForms) -> Non
             cells = [row[at] for row in rows]
             filled.append(_filled(column, type_, cells, ids))
         if found.learned_from or field != "contradicted":
-            writer.table(file, [row_numbers(len(rows)), *filled], about=about)
+            ids_of_rows = id_column(*(list(column.cells) for column in filled[:4]))
+            writer.table(file, [ids_of_rows, *filled], about=about)
 
 
 def _filled(column: Column, type_: type, cells: list, ids: Mapping[str, str]) -> Column:
@@ -117,6 +118,7 @@ def _filled(column: Column, type_: type, cells: list, ids: Mapping[str, str]) ->
 def _add_language(writer: Writer, id: str, name: str) -> None:
     """The language learned from, where it is not on the tree."""
     (table,) = (x for x in writer.tables if x["url"] == "languages.csv")
+    writer.row_counts["languages.csv"] += 1
     header = [column["name"] for column in table["tableSchema"]["columns"]]
     with (writer.folder / "languages.csv").open("a", encoding="utf-8", newline="") as stream:
         csv.DictWriter(stream, header).writerow(

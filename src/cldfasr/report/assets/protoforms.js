@@ -20,13 +20,8 @@ const lawOf = ([node, old, context, outcome, examples, cases, sets]) => ({
 });
 const lawText = (law) =>
   `*${withZero(law.old)} > ${withZero(law.outcome)}${law.context && ` / ${law.context}`}`;
-const opener = (text, onclick) => html("button", { type: "button", class: "opener", onclick }, text);
-
-function namesOf(nodes) {
-  const names = nodes.map((node) => tree.name[node]);
-  const rest = names.length > 6 ? ` and ${names.length - 6} more` : "";
-  return html("span", { title: names.join(", ") }, names.slice(0, 6).join(", ") + rest);
-}
+const setKey = (set) => `${data.concepts[set.concept].id} ${set.id}`;
+const lawKey = (law) => `${tree.id[law.node]} ${lawText(law)}`;
 
 // Their names are long, so only the one asked for, or else the highest, is spelled out.
 function ancestorsNamed(nodes, wanted) {
@@ -69,7 +64,7 @@ function setAlignment(set, { node, outcome } = {}) {
       "tr",
       {},
       entry[0].split(" ").map((x) => cell(x, x, isOwn(entry) && (outcome ?? x) === x)),
-      html("td", {}, star, star ? ancestorsNamed(entry[1], node) : namesOf(entry[1])),
+      html("td", {}, star, star ? ancestorsNamed(entry[1], node) : some(entry[1], 6, (v) => tree.name[v])),
     );
   const head = html(
     "tr",
@@ -110,15 +105,31 @@ function inParts(items, atOnce, render) {
   return element;
 }
 
-// A listing, and beside it the evidence for what was chosen in it.
-function withEvidence(hint, listing) {
-  const panel = html("aside", { class: "proto-evidence", "aria-live": "polite" }, note(hint));
-  const open = (...content) => {
-    refill(panel, content);
+// A listing, and beside it the evidence for the set or the law that the address names.
+function withEvidence(hint, laws, listing) {
+  const panel = html("aside", { class: "proto-evidence", "aria-live": "polite" });
+  const sets = new Map(proto.sets.map((set) => [setKey(set), set]));
+  const byKey = new Map(laws.map((law) => [lawKey(law), law]));
+
+  function draw() {
+    const [set, law] = [chosenFrom(sets, "set"), chosenFrom(byKey, "law")];
+    const node = chosenFrom(tipById, "language");
+    refill(panel, law ? lawEvidence(law) : set ? setAlignment(set, { node }) : note(advice(hint)));
     panel.scrollTop = 0;
-    panel.scrollIntoView({ block: "nearest" });
-  };
-  return html("div", { class: "proto-split" }, html("div", {}, listing(open)), panel);
+  }
+
+  const opener = (text, changes) =>
+    button(
+      text,
+      () => {
+        remember(changes);
+        draw();
+        panel.scrollIntoView({ block: "nearest" });
+      },
+      "plain opener",
+    );
+  draw();
+  return html("div", { class: "proto-split" }, html("div", {}, listing(opener)), panel);
 }
 
 const lawEvidence = (law) => [
@@ -127,20 +138,20 @@ const lawEvidence = (law) => [
   inParts(law.sets, EXAMPLES_AT_ONCE, (sets) => sets.map((set) => setAlignment(set, law))),
 ];
 
-const protoFormColumn = (open, setOf, nodeOf = () => undefined) => ({
+const protoFormColumn = (opener, setOf, nodeOf = () => undefined) => ({
   title: "Proto-form",
   value: (row) => `*${spelledRow(setOf(row).row)}`,
   cell: (row) =>
-    opener(markedForm(setOf(row)), () => open(setAlignment(setOf(row), { node: nodeOf(row) }))),
+    opener(markedForm(setOf(row)), { set: setKey(setOf(row)), language: tree.id[nodeOf(row)] }),
 });
 
 function renderProtoForms() {
   const isMain = (set) => set.node === null || set.node === proto.ancestor;
   const rank = (set) => (isMain(set) ? +(set.basis === "as if inherited") : 2);
   const sets = [...proto.sets].sort((a, b) => rank(a) - rank(b) || a.concept - b.concept);
-  const columns = (open) => [
+  const columns = (opener) => [
     { title: "Concept", value: conceptOfSet },
-    protoFormColumn(open, (set) => set),
+    protoFormColumn(opener, (set) => set),
     numberColumn("Probability", (set) => set.probability, 2),
     { title: "Set", value: (set) => set.id },
     { title: "Of", value: ownerOfSet },
@@ -153,35 +164,35 @@ function renderProtoForms() {
       html("span", { class: "doubtful-sound" }, "marked"),
       ". A form “as if inherited” is of a set that does not reach back to the ancestor.",
     ),
-    withEvidence("Choose a form to see its reflexes.", (open) =>
-      table(columns(open), sets, { search: "Search the proto-forms" }),
+    withEvidence("Choose a form to see its reflexes.", [], (opener) =>
+      table(columns(opener), sets, { search: "Search the proto-forms" }),
     ),
   ];
 }
 
 // A row for each proto-sound, and a column for each language.
 function renderCorrespondences() {
-  const bySound = new Map();
-  for (const law of proto.correspondences.map(lawOf)) {
+  const [laws, bySound] = [proto.correspondences.map(lawOf), new Map()];
+  for (const law of laws) {
     if (!bySound.has(law.old)) bySound.set(law.old, { old: law.old, cases: 0, in: [] });
     const row = bySound.get(law.old);
     (row.in[law.node] ??= []).push(law);
     row.cases += law.examples;
   }
   const reflex = (law) => withZero(law.outcome) + (law.context && ` / ${law.context}`);
-  const entry = (open) => (law) =>
+  const entry = (opener) => (law) =>
     html(
       "div",
       {},
-      opener(withZero(law.outcome), () => open(lawEvidence(law))),
+      opener(withZero(law.outcome), { law: lawKey(law) }),
       html("small", {}, `${law.context && ` ${law.context}`} (${law.examples})`),
     );
-  const columns = (open) => [
+  const columns = (opener) => [
     { title: "Sound", value: (row) => `*${withZero(row.old)}` },
-    ...tips.map((node) => ({
+    ...tips.toSorted(byRow).map((node) => ({
       title: tree.name[node],
       value: (row) => (row.in[node] ?? []).map(reflex).join("; "),
-      cell: (row) => (row.in[node] ?? []).map(entry(open)),
+      cell: (row) => (row.in[node] ?? []).map(entry(opener)),
     })),
   ];
   const rows = [...bySound.values()].sort((a, b) => b.cases - a.cases);
@@ -190,59 +201,60 @@ function renderCorrespondences() {
       `The regular reflexes of the sounds of ${tree.name[proto.ancestor]}, with the number of ` +
         "examples. The contexts of a sound apply from the top down.",
     ),
-    withEvidence("Choose a reflex to see its examples.", (open) =>
-      html("div", { class: "scroll laws" }, table(columns(open), rows, { search: "Search the sounds" })),
+    withEvidence("Choose a reflex to see its examples.", laws, (opener) =>
+      html("div", { class: "scroll laws" }, table(columns(opener), rows, { search: "Search the sounds" })),
     ),
   ];
 }
 
 function renderSoundChanges() {
-  const columns = (open) => [
+  const laws = proto.changes.map(lawOf);
+  const columns = (opener) => [
     { title: "Branch to", value: (law) => tree.name[law.node] },
     {
       title: "Change",
       value: lawText,
-      cell: (law) => opener(lawText(law), () => open(lawEvidence(law))),
+      cell: (law) => opener(lawText(law), { law: lawKey(law) }),
     },
     numberColumn("Examples", (law) => law.examples),
     numberColumn("Cases", (law) => law.cases),
   ];
   return [
     note("From the root down. Where a sound changes only in part, the rows also show where it stays."),
-    withEvidence("Choose a change to see its examples.", (open) =>
-      table(columns(open), proto.changes.map(lawOf), { search: "Search the changes" }),
+    withEvidence("Choose a change to see its examples.", laws, (opener) =>
+      table(columns(opener), laws, { search: "Search the changes" }),
     ),
   ];
 }
 
 function renderExceptions() {
   const joinedUp = (at) => (row) => row[at].replaceAll(" ", "");
-  const ofWords = (open) => [
+  const ofWords = (opener) => [
     { title: "Language", value: (row) => tree.name[row[0]] },
     { title: "Concept", value: (row) => conceptOfSet(proto.sets[row[1]]) },
-    protoFormColumn(open, (row) => proto.sets[row[1]], (row) => row[0]),
+    protoFormColumn(opener, (row) => proto.sets[row[1]], (row) => row[0]),
     { title: "Word", value: (row) => joinedUp(2)(row) + (row[6] ? " (loan)" : "") },
     { title: "Expected", value: joinedUp(3) },
     { title: "Breaks", value: (row) => row[4] },
     numberColumn("Surprise", (row) => row[5], 1),
   ];
-  const ofGiven = (open) => [
+  const ofGiven = (opener) => [
     { title: "Concept", value: (row) => conceptOfSet(proto.sets[row[0]]) },
-    protoFormColumn(open, (row) => proto.sets[row[0]]),
+    protoFormColumn(opener, (row) => proto.sets[row[0]]),
     { title: "Expected", value: joinedUp(1) },
     numberColumn("Probability", (row) => row[2], 2),
   ];
-  return withEvidence("Choose a proto-form to see its reflexes.", (open) => [
+  return withEvidence("Choose a proto-form to see its reflexes.", [], (opener) => [
     proto.learnedFrom && [
       heading(`Forms of ${proto.learnedFrom} that the other data contradict`),
-      table(ofGiven(open), proto.contradicted, { id: "contradicted" }),
+      table(ofGiven(opener), proto.contradicted, { id: "given", name: "Contradicted forms" }),
     ],
     heading("Words that break a correspondence"),
     note(
       `Likely loans and wrong judgments, the most surprising first: ${whole(proto.irregular.length)} ` +
         `of the ${whole(proto.irregularCount)} in irregular.csv.`,
     ),
-    table(ofWords(open), proto.irregular, { search: "Search the words" }),
+    table(ofWords(opener), proto.irregular, { id: "words", search: "Search the words" }),
   ]);
 }
 
