@@ -9,6 +9,7 @@ from cldfasr.io.provenance import CITATION, Run
 from cldfasr.phylogeny.forests import ROOTING_RULES
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.protoform_text import protoform_sentences
 from cldfasr.report.references import REFERENCES
 from cldfasr.report.tree_view import TreeView
 
@@ -103,6 +104,7 @@ def _reconstruction(view: HistoryView) -> list[str]:
     if {"gain", "loss"} <= set(history.parameters):
         gain, loss = (setting_text(history.parameters[name]) for name in ("gain", "loss"))
         sentences.append(f"Gains and losses were weighted {gain}:{loss}.")
+    sentences += protoform_sentences(view.protoforms)
     if view.scores:
         found, ancestor = view.scores.evaluation, view.nodes[view.scores.node]
         name = (
