@@ -46,6 +46,9 @@ def test_a_correspondence_leads_to_its_examples(page):
     reflex = browser.texts("button.opener")[0]
     browser.click("button.opener")
     assert set(browser.texts(".sound.shown")) == {reflex}
+    shown, address = browser.texts(".proto-set h3"), browser.driver.current_url
+    browser.open(report, address.partition("#")[2])
+    assert browser.texts(".proto-set h3") == shown
 
 
 def test_the_stored_result_gives_the_same_report(page):
