@@ -1,4 +1,4 @@
-"""The wordlist's own alignments are used, and LingPy's where it has none."""
+"""The wordlist's own alignments are used, and ours where it has none."""
 
 import cldfasr
 from cldfasr.alignment.multiple import alignments

@@ -1,18 +1,22 @@
-"""Multiple alignments of the words of a cognate class: the wordlist's own, or else LingPy's.
+"""Multiple alignments of the words of a cognate class: the wordlist's own, or else ours.
 
->>> Alignment.of({"h a n t": [0, 2], "a n t": [1]}).sites
-[('h', '-'), ('a', 'a'), ('n', 'n'), ('t', 't')]
+>>> _computed([["h a n t", "a n t"]])
+[[['h', 'a', 'n', 't'], ['-', 'a', 'n', 't']]]
 """
 
+import functools
+import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from cldfasr.alignment.profiles import Words, aligned
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import coded_segments, sliced
-from cldfasr.sounds.features import GAP, NO_SOUNDS, sound_of
+from cldfasr.sounds.features import GAP, NO_SOUNDS, sound_of, sounds_in
+from cldfasr.sounds.inventory import Inventory
 
 MOST_SEGMENTS = 40  # Anything longer is a phrase.
 _MARKS = {"(", ")"}  # EDICTOR puts these around the columns that are not to be compared.
@@ -26,28 +30,6 @@ class Alignment:
     judgments: list[list[int]]  # those of the Lexicon that each row stands for
     is_given: bool  # by the wordlist
 
-    @classmethod
-    def of(
-        cls, words: Mapping[str, list[int]], given: Mapping[str, str] | None = None
-    ) -> "Alignment":
-        """`words` has the judgments of each transcription, and `given` its row in the wordlist.
-
-        The result has no rows if LingPy cannot read the words.
-        """
-        rows = [
-            [x for x in (given or {}).get(word, "").split() if x not in _MARKS] for word in words
-        ]
-        if all(rows) and len(set(map(len, rows))) == 1:
-            filled = [site for site in zip(*rows, strict=True) if set(site) != {GAP}]
-            return cls(list(map(list, zip(*filled, strict=True))), list(words.values()), True)
-        rows = _by_lingpy([word.split() for word in words])
-        return cls(rows, list(words.values())[: len(rows)], False)
-
-    @property
-    def sites(self) -> list[tuple[str, ...]]:
-        """The columns: the sounds that correspond."""
-        return list(zip(*self.rows, strict=True))
-
 
 def alignments(
     lexicon: Lexicon, observed_class: np.ndarray, most_rows: int | None = None
@@ -56,21 +38,26 @@ def alignments(
     if not any(lexicon.forms.segments):
         return {}
     everyone, parts = range(len(observed_class)), own_alignments(lexicon)
+    sounds = functools.cache(sounds_in)
     classes: dict[int, dict[str, list[int]]] = defaultdict(dict)
     given: dict[int, dict[str, str]] = defaultdict(dict)
     for row, (k, word) in enumerate(
         zip(observed_class.tolist(), coded_segments(lexicon, everyone), strict=True)
     ):
-        if 0 < len(word.split()) <= MOST_SEGMENTS:
+        if 0 < len(sounds(word)) <= MOST_SEGMENTS:
             classes[k].setdefault(word, []).append(row)
             if parts[row]:
                 given[k].setdefault(word, parts[row])
-    found = {}
-    for k, words in classes.items():
-        commonest = sorted(words.items(), key=lambda item: (-len(item[1]), item[0]))[:most_rows]
-        if (alignment := Alignment.of(dict(commonest), given[k])).rows:
-            found[k] = alignment
-    return found
+    chosen = {
+        k: dict(sorted(words.items(), key=lambda item: (-len(item[1]), item[0]))[:most_rows])
+        for k, words in classes.items()
+    }
+    own = {k: _given([given[k].get(word, "") for word in words]) for k, words in chosen.items()}
+    computed = iter(_computed([list(words) for k, words in chosen.items() if not own[k]]))
+    return {
+        k: Alignment(own[k] or next(computed), list(words.values()), bool(own[k]))
+        for k, words in chosen.items()
+    }
 
 
 def own_alignments(lexicon: Lexicon) -> list[str]:
@@ -116,15 +103,24 @@ def written_rows(words: Sequence[tuple[str, Sequence[int]]]) -> list[str]:
     return [" ".join([row.get(column, GAP) for column in columns]) for row in rows]
 
 
-def _by_lingpy(words: list[list[str]]) -> list[list[str]]:
-    if len(words) == 1:
-        return words
-    from cldfasr._util.quiet_lingpy import lingpy, silenced
-
-    try:
-        with silenced():
-            multiple = lingpy.Multiple(words)
-            multiple.prog_align()
-    except (ValueError, IndexError, KeyError):  # as for a word of unknown sounds alone
+def _given(texts: Sequence[str]) -> list[list[str]]:
+    """Without empty columns; nothing unless all rows are there and equally long."""
+    rows = [[x for x in text.split() if x not in _MARKS] for text in texts]
+    if not all(rows) or len(set(map(len, rows))) > 1:
         return []
-    return [list(row) for row in multiple.alm_matrix]
+    filled = [site for site in zip(*rows, strict=True) if set(site) != {GAP}]
+    return list(map(list, zip(*filled, strict=True)))
+
+
+def _computed(classes: Sequence[Sequence[str]]) -> list[list[list[str]]]:
+    """All at once, since each class tells which sounds correspond in the others."""
+    if not classes:
+        return []
+    sounds = [list(map(sounds_in, words)) for words in classes]
+    inventory = Inventory.of(sound for words in sounds for word in words for sound in word)
+    words = Words.of(sounds, inventory)
+    sites = aligned(words, inventory).tolist()
+    each = (sites[start:end] for start, end in itertools.pairwise(words.start.tolist()))
+    return [
+        [row.split() for row in written_rows([(x, next(each)) for x in own])] for own in classes
+    ]

@@ -18,7 +18,7 @@ from cldfasr.reconstruction.words import all_words
 from cldfasr.report.view import View
 
 UNCODED = -1
-MOST_ALIGNED = 12  # LingPy's time grows with the square of this.
+MOST_ALIGNED = 12
 
 
 class ShownWords(NamedTuple):
