@@ -9,6 +9,7 @@ from cldfasr.io.provenance import CITATION, Run
 from cldfasr.phylogeny.forests import ROOTING_RULES
 from cldfasr.phylogeny.methods import TREE_METHODS
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.protoform_text import protoform_sentences
 from cldfasr.report.references import REFERENCES
 from cldfasr.report.tree_view import TreeView
 from cldfasr.trees.ancestors import likely_roots
@@ -107,6 +108,7 @@ def _reconstruction(view: HistoryView) -> list[str]:
     if {"gain", "loss"} <= set(history.parameters):
         gain, loss = (setting_text(history.parameters[name]) for name in ("gain", "loss"))
         sentences.append(f"Gains and losses were weighted {gain}:{loss}.")
+    sentences += protoform_sentences(view.protoforms)
     if view.scores:
         found, ancestor = view.scores.evaluation, view.nodes[view.scores.node]
         name = (
@@ -126,7 +128,9 @@ def _reconstruction(view: HistoryView) -> list[str]:
 def _trees_used(run: Run, count: int) -> list[str]:
     trees = "a single tree" if count == 1 else f"a sample of {count:,} trees"
     given = setting_text([f"‘{origin.name}’" for origin in run.origins[1:]])
-    basis = f"based on {given}" if given else "inferred from the same data"
+    # A classification is among the origins even where it only names the ancestors.
+    is_given = given and not any(note.startswith("No tree was given") for note in run.notes)
+    basis = f"based on {given}" if is_given else "inferred from the same data"
     sentences = [f"The analysis ran on {trees}, {basis}."]
     if burnin := run.options.get("burnin"):
         share = f"{100 * burnin:g}%" if burnin < 1 else f"{burnin:,.0f}"

@@ -16,12 +16,13 @@ from cldfasr.reconstruction.causes import ERROR_KINDS, Errors
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.methods import find_method
 from cldfasr.reconstruction.states import PLACES, Events, States
-from cldfasr.reconstruction.typical import AncestralWords
+from cldfasr.reconstruction.typical import COMPUTED, AncestralWords
 from cldfasr.reconstruction.words import WordsAtNodes, all_words
 from cldfasr.results.base import Stored
 from cldfasr.results.tree_tables import node_ids, read_tree, write_tree
 
 _EVENTS = ("loss", "gain")
+_FORM_TYPES = text_array(["reflex", "computed", "root"])  # by the reflex: any, COMPUTED or -1
 _GOLD_FORM = "The gold language's forms in a missed class, or else all that it has for the concept"
 
 _COGID_DIGITS = 9  # so that programs with 32-bit integers can read them
@@ -116,8 +117,8 @@ def _about_forms(words: WordsAtNodes, cogids: list[str]) -> list[Column]:
         Column("Cogid", numbers, "", "integer", description="For LingPy"),
         Column(
             "Form_Type",
-            ["attested"] * words.attested + text_array(["root", "reflex"])[1 * is_reflex].tolist(),
-            description="An ancestor has the set's root form, or else a typical reflex",
+            ["attested"] * words.attested + _FORM_TYPES[np.minimum(words.reflexes, 0)].tolist(),
+            description="An ancestor has the set's root form, a computed one, or a typical reflex",
         ),
         Column(
             "Reflex_ID",
@@ -183,7 +184,7 @@ def _stored_words(
 ) -> AncestralWords:
     """Those of the selected states, as they were written or have been corrected since."""
     words, rows = stored.all_words, stored.all_words.judgments.form
-    nodes = np.array([node_of[id] for id in words.language_ids])[words.forms.language[rows]]
+    nodes = np.array([node_of.get(id, -1) for id in words.language_ids])[words.forms.language[rows]]
     concepts = text_array(concept.id for concept in words.concepts)[words.forms.concept[rows]]
     classes = map(class_of.get, map(_class_name, concepts, words.judgments.cognateset))
     row_of = dict(zip(zip(nodes.tolist(), classes, strict=True), rows.tolist(), strict=True))
@@ -196,4 +197,6 @@ def _stored_words(
     reflex_of = dict(zip(table.required("ID"), table.optional("Reflex_ID"), strict=True))
     place = dict(zip(attested, range(len(attested)), strict=True))
     reflexes = np.array([place.get(reflex_of[id], -1) for id in words.forms.id[found]], dtype=int)
+    type_of = dict(zip(table.required("ID"), table.optional("Form_Type"), strict=True))
+    reflexes[[type_of[id] == _FORM_TYPES[COMPUTED] for id in words.forms.id[found]]] = COMPUTED
     return AncestralWords(words.forms.form[found], words.forms.segments[found], reflexes)
