@@ -49,3 +49,10 @@ def test_loans_and_root_forms_survive(data, tmp_path):
 def test_what_is_no_result_is_refused(tmp_path):
     with pytest.raises(InputError, match=tmp_path.name):
         cldfasr.load(tmp_path)
+
+
+def test_a_language_may_be_called_root(cases, tmp_path):
+    (tmp_path / "words.csv").write_text((cases / "clean.csv").read_text().replace("Ama", "root"))
+    result = cldfasr.reconstruct(tmp_path / "words.csv", gold="Hita")
+    result.to_cldf(tmp_path / "out")
+    assert cldfasr.load(tmp_path / "out") == result

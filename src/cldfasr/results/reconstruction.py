@@ -230,7 +230,7 @@ class Reconstruction(Result):
     def from_stored(cls, stored: Stored) -> Self:
         history, scores = read_history(stored), None
         if facts := stored.facts.get("evaluation"):
-            node = [node.id for node in history.nodes].index(facts["node"])
+            node = node_ids(history.tree, history.nodes).tolist().index(facts["node"])
             found = Evaluation.of(facts), Evaluation.of(facts["baseline"])
             scores = GoldScores(facts["gold"], node, *found, read_errors(stored, history))
         groups = groups_of_result(history.lexicon, history.tree, history.nodes)
