@@ -8,6 +8,7 @@ from cldfasr.lexicon.selection import Names
 from cldfasr.reconstruction.methods import NEGLIGIBLE, Costs
 from cldfasr.results.reconstruction import Reconstruction
 from cldfasr.trees.expert import GroupTable
+from cldfasr.trees.given import Ages
 from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
@@ -42,6 +43,8 @@ def protoforms(
     outgroup: Names = None,
     rooting: str = "auto",
     related: bool = False,
+    keep_outgroup: bool = False,
+    ages: Ages | None = None,
     detect_cognates: bool = False,
     transcription: str = "auto",
     ascertainment: bool = False,
