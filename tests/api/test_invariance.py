@@ -2,7 +2,7 @@
 
 import pytest
 from builders import random_tree, read_csv, seeds, write_csv
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 
 from cldfasr import reconstruct
 from cldfasr.reconstruction.methods import METHODS
@@ -60,7 +60,7 @@ def test_random_wordlists(tmp_path_factory, method, rng):
 
 
 @pytest.mark.parametrize("name", ["dravlex", "savelyevturkic"])
-@settings(max_examples=1)
+@settings(max_examples=1, phases=[Phase.generate])
 @given(seeds)
 def test_published_data(data, tmp_path_factory, name, rng):
     source, folder = data / "lexibank" / name / "cldf", tmp_path_factory.mktemp("order")

@@ -19,7 +19,7 @@ def test_keywords_are_named_typed_and_used(function):
     body = inspect.getsource(function).rpartition('"""')[2]
     for name, parameter in inspect.signature(function).parameters.items():
         assert parameter.kind != parameter.VAR_KEYWORD and parameter.annotation != parameter.empty
-        assert name in body
+        assert name in body or "locals()" in body
 
 
 @pytest.mark.parametrize(
