@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from cldfasr._util.errors import check_at_least
+from cldfasr._util.errors import check_at_least, no_effect
 from cldfasr.distances.detection import Detection
 from cldfasr.io.folder import check_writable
 from cldfasr.io.provenance import Run, recorded
@@ -64,6 +64,9 @@ def sample_trees(
     mb: str | None = None,
     write_only: bool = False,
     read_only: bool = False,
+    title: str | None = None,
+    citation: str | None = None,
+    license: str | None = None,
     workers: int | None = None,
 ) -> Phylogeny:
     """Infer a summary tree and a sample, and write them to `output`/cldf.
@@ -92,6 +95,8 @@ def sample_trees(
     chosen = choose_engine(engine, Path(output), sampling, mb, write_only, read_only, workers)
     check_at_least(1, max_trees=max_trees, workers=workers)
     work, folder = Path(output) / chosen.folder, Path(output) / RESULT
+    if write_only and (title or citation or license):
+        raise no_effect("title" if title else "citation" if citation else "license", "--read-only")
     check_writable(folder)
     check_writable(work)
 
@@ -110,4 +115,5 @@ def sample_trees(
         return Phylogeny(lexicon.languages, model, run, script=script)
     trees = SampledTrees.of(found, known.groups, bool(known.priors.ages), max_trees)
     result = Phylogeny(lexicon.languages, model, run, trees, script=script)
-    return replace(result, metadata=result.to_cldf(folder))
+    metadata = result.to_cldf(folder, title=title, citation=citation, license=license)
+    return replace(result, metadata=metadata)

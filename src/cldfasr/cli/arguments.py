@@ -77,7 +77,8 @@ def output_folder(args: argparse.Namespace, name: str, files: Sequence[str], suf
 
 
 def gold(args: argparse.Namespace) -> dict[str, Any]:
-    return {"gold": getattr(args, "gold", EXAMPLE_GOLD if hasattr(args, "example") else None)}
+    is_held_out = hasattr(args, "example") and not hasattr(args, "learn_from")
+    return {"gold": getattr(args, "gold", EXAMPLE_GOLD if is_held_out else None)}
 
 
 def wordlist(args: argparse.Namespace, suffix: str) -> tuple[Any, str]:
@@ -122,20 +123,22 @@ def add_pmi_file(parser: argparse.ArgumentParser) -> None:
 
 def add_trees(parser: argparse.ArgumentParser, more: str = "") -> None:
     group = parser.add_argument_group("trees")
-    kinds = "Newick, NEXUS, a CLDF dataset with trees, or Glottolog's classification.nex"
+    kinds = "Newick, NEXUS, a CLDF dataset with trees, or glottolog"
     option(group, "--tree", "TREES", f"one tree or a sample: {kinds}{more}")
     option(group, "--sample", "TREES", "a sample, of which --tree is the summary")
     option(group, "--tree-name", "NAME", "use only the tree of this name")
     option(group, "--burnin", "X", "drop this share (below 1) or number of trees", type=float)
     option(group, "--max-trees", "N", "use at most N trees, spread evenly", type=int)
-    option(
-        group, "--infer-tree", None, "pass over the dataset's trees and groups", action="store_true"
-    )
+    option(group, "--infer-tree", None, "pass over known trees and groups", action="store_true")
     option(group, "--map", "FILE", "two columns: tip, language", dest="tip_map")
     add_clade(group)
     about = "root on these tips, languages or groups, then drop them"
     option(group, "--outgroup", "A,B", about, action="append")
-    option(group, "--rooting", None, "auto roots unrooted trees by variance", choices=ROOTINGS)
+    about = "keep the outgroup, so that the root is its ancestor too"
+    option(group, "--keep-outgroup", None, about, action="store_true")
+    about = "auto roots unrooted trees where the root is most probable"
+    option(group, "--rooting", None, about, choices=ROOTINGS)
+    add_ages(group)
     about = "take all families for related, rather than reconstruct the largest"
     option(group, "--related", None, about, action="store_true")
     add_groups(group)
@@ -145,8 +148,13 @@ def add_clade(group: Any) -> None:
     option(group, "--clade", "GROUP", "keep only this group, or the descendants of A,B's ancestor")
 
 
+def add_ages(group: Any) -> None:
+    option(group, "--ages", "FILE", "a table of ancient languages: Language, Min_Age, Max_Age")
+
+
 def add_groups(group: Any) -> None:
-    option(group, "--classification", "FILE", "Glottolog's classification.nex, for its groups")
+    about = "glottolog (downloaded once, then the default), a classification.nex, or none"
+    option(group, "--classification", "WHAT", about)
     option(group, "--groups", "FILE", "a table with the columns Language and Group")
 
 
@@ -168,6 +176,17 @@ def add_gold(parser: argparse.ArgumentParser) -> None:
 
 def add_report_switch(parser: argparse.ArgumentParser) -> None:
     option(parser, "--no-report", None, "do not write report.html", action="store_true")
+
+
+def add_credits(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("publishing (a later run into the folder keeps these)")
+    option(group, "--title", "TEXT", "of the result")
+    option(group, "--citation", "TEXT", "how to cite the result")
+    option(group, "--license", "TEXT", "its name or URL (default: that of the dataset)")
+
+
+def credits(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name, None) for name in ("title", "citation", "license")}
 
 
 def add_families(parser: argparse.ArgumentParser) -> None:

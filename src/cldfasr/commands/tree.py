@@ -19,13 +19,17 @@ def register(parser: argparse.ArgumentParser) -> None:
     arguments.add_pmi_file(parser)
     option(parser, "--output", "DIR", "folder of the CLDF result (default: <dataset>-tree)")
     option(parser, "--outgroup", "A,B", "root on these languages or groups", action="append")
-    option(parser, "--rooting", None, "without outgroup (default: variance)", choices=TREE_ROOTINGS)
+    option(parser, "--rooting", None, "without outgroup (default: auto)", choices=TREE_ROOTINGS)
+    arguments.add_ages(parser)
     option(parser, "--bootstrap", "N", "support values from N resamplings of concepts", type=int)
     arguments.add_groups(parser)
+    about = "keep the groups of --groups, of Glottolog or of the dataset"
+    option(parser, "--constrain", None, about, action="store_true")
     arguments.add_report_switch(parser)
     arguments.add_seed(parser)
     arguments.add_selection(parser)
     arguments.add_lists(parser)
+    arguments.add_credits(parser)
 
 
 @guarded
@@ -41,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         source, folder = arguments.wordlist(args, "tree")
     result = infer_tree(source, **arguments.given(args, infer_tree))
     report = not hasattr(args, "no_report")
-    metadata = result.to_cldf(folder, report)
+    metadata = result.to_cldf(folder, report, **arguments.credits(args))
     print(tree_summary(result))
     print(f"\nThe CLDF dataset is in {folder}: see tree.nwk.")
     if report:

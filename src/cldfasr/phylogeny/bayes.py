@@ -7,7 +7,6 @@ from cldfasr._util.errors import no_effect
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.io.files import write_errors
 from cldfasr.lexicon.selection import Selected
-from cldfasr.phylogeny.ages import Ages
 from cldfasr.phylogeny.constraints import constrain
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.phylogeny.posterior import Sampling
@@ -15,17 +14,13 @@ from cldfasr.phylogeny.relatedness import one_family
 from cldfasr.phylogeny.sampling import Native, model_text
 from cldfasr.phylogeny.summary import SAMPLE_SIZE, SampledTrees
 from cldfasr.trees.forest import Forest
-from cldfasr.trees.given import TreeChoice, read_given
+from cldfasr.trees.given import NO_CLASSIFICATION, TreeChoice, read_given
 
 _OTHER_TREES = "other trees than those of --tree bayes"
 
 
 def words_on_sampled_trees(
-    selected: Selected,
-    choice: TreeChoice,
-    ages: Ages | None = None,
-    seed: int = 0,
-    workers: int | None = None,
+    selected: Selected, choice: TreeChoice, seed: int = 0, workers: int | None = None
 ) -> WordsOnTrees:
     """`choice` names no tree. Its classification gives the constraints.
 
@@ -39,10 +34,9 @@ def words_on_sampled_trees(
         clade = given.groups.ids(choice.clade, selected.ids)
         characters = cognate_characters(selected.used)
         selected = one_family(selected, characters, given.experts.family_of, clade)
-    guide = TreeChoice(
-        choice.classification, groups=choice.groups, clade=choice.clade, related=choice.related
-    )
-    known = constrain(selected, guide, ages)
+    tree = None if choice.classification == NO_CLASSIFICATION else choice.classification
+    guide = TreeChoice(tree, groups=choice.groups, clade=choice.clade, related=choice.related)
+    known = constrain(selected, guide, choice.ages)
     cache = Checkpoint(Native.sampled, [model_text(known), seed]).folder
     with write_errors(cache):
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)

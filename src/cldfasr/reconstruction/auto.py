@@ -7,7 +7,6 @@ import numpy as np
 from cldfasr.characters.matrix import Cells
 from cldfasr.likelihood.models import BinaryModel, joint_posteriors
 from cldfasr.phylogeny.inference import WordsOnTrees
-from cldfasr.phylogeny.rooting import root_weights
 from cldfasr.reconstruction.age import antiquity, form_diversity, lateness
 from cldfasr.reconstruction.competition import (
     Signs,
@@ -20,6 +19,7 @@ from cldfasr.reconstruction.compounds import Compounding, credited, word_familie
 from cldfasr.reconstruction.derivations import companions
 from cldfasr.reconstruction.loans import Loans
 from cldfasr.reconstruction.ml import FITTING_TREES
+from cldfasr.reconstruction.root_average import root_weights
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.reconstruction.unanimity import unanimous
 from cldfasr.trees.forest import PlacedTree
@@ -53,17 +53,13 @@ class Auto:
         self.loans = Loans(lexicon, characters, forest.summary)
         self.companions = companions(lexicon, characters)
         self.diversity = form_diversity(lexicon, characters)
-        self.antiquity = antiquity(forest.summary)[:, None]
+        self.antiquity = antiquity(forest.summary, forest.missed)[:, None]
         self.families = word_families(lexicon, characters)
         if families := [family for found in self.families.values() for family in found]:
             self.compounding = Compounding.fitted(families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
-        roots = []
-        if forest.root_is_estimated:
-            roots = [root_weights(tree) for tree in forest.sample]
-            self.antiquity[-1] = 0.5  # Averaging over roots already supplies much of the doubt.
-        self.posteriors = joint_posteriors(models, forest.placed, roots)
+        self.posteriors = joint_posteriors(models, forest.placed, root_weights(forest))
 
     def probabilities(self, concept: int) -> np.ndarray:
         signs = self.signs(concept)
@@ -108,11 +104,7 @@ class Auto:
             bases = [family.base for family in families]
             late[:, bases] = np.minimum(late[:, bases], late[:, of_families])
         diversity = np.tile(self.diversity[first:after], (len(late), 1))
-        signs = Signs(present, diversity, late[:, :count], self.antiquity)
-        if self.forest.root_is_estimated:  # Then so is what is early and what is late.
-            signs.diversity[-1] = 0
-            signs.lateness[-1] = np.average(signs.lateness[-1], weights=present[-1] + 1e-12)
-        return signs
+        return Signs(present, diversity, late[:, :count], self.antiquity)
 
 
 def _mean_over(

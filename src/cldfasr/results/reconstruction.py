@@ -10,21 +10,26 @@ import numpy as np
 from cldfasr.distances.detection import DETECTION_METHOD
 from cldfasr.io.folder import replacing
 from cldfasr.io.metadata import METADATA
-from cldfasr.io.provenance import Run
+from cldfasr.io.provenance import Credits, Run
 from cldfasr.io.result_table import ResultTable
 from cldfasr.io.writer import Writer
+from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.selection import Names, concept_finder
 from cldfasr.reconstruction.evaluation import Evaluation
 from cldfasr.reconstruction.gold import GoldScores
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.lateral import Links, lateral_links
+from cldfasr.reconstruction.protoforms.model import ProtoForms
 from cldfasr.report import plots
 from cldfasr.report.history_view import HistoryView
+from cldfasr.report.methods_text import methods_text
 from cldfasr.report.page import REPORT, page
 from cldfasr.results.base import Result, Stored, content_of_words
+from cldfasr.results.clades import Clades
 from cldfasr.results.history_tables import read_errors, read_history, write_errors, write_history
 from cldfasr.results.lingpy_rows import wordlist_rows
 from cldfasr.results.network import Link, grouped, lateral_network, write_graphml, write_links
+from cldfasr.results.protoform_tables import protoform_facts, read_protoforms, write_protoforms
 from cldfasr.results.tree_tables import content_of_tree, node_ids, read_unit
 from cldfasr.trees.ancestors import Node, find_node, groups_of_result
 from cldfasr.trees.groups import ROOT, Groups, single_name
@@ -65,6 +70,7 @@ class Reconstruction(Result):
     groups: Groups
     unit: str = ""  # of the branch lengths
     scores: GoldScores | None = None
+    protoforms: ProtoForms | None = None
 
     command = "asr.reconstruct"
 
@@ -147,10 +153,21 @@ class Reconstruction(Result):
 
         return lingpy.Wordlist(wordlist_rows(self.history))
 
+    @property
+    def clades(self) -> Clades:
+        return Clades(self.history.tree, self.history.nodes, self.words.languages, self.groups)
+
+    @property
+    def words(self) -> Lexicon:
+        """The attested ones."""
+        return self.history.lexicon
+
     @cached_property
     def view(self) -> HistoryView:
         """What the report and the figures show."""
-        return HistoryView(self.history, self.run, self.scores)
+        view = HistoryView(self.history, self.run, self.scores, self.unit)
+        view.protoforms = self.protoforms
+        return view
 
     def plot_concept(
         self,
@@ -178,20 +195,33 @@ class Reconstruction(Result):
         return ResultTable(title, ["Concept", "Word", "Class", score], rows)._repr_html_()
 
     def to_cldf(
-        self, folder: str | Path, links: bool = False, graphml: bool = False, report: bool = True
+        self,
+        folder: str | Path,
+        links: bool = False,
+        graphml: bool = False,
+        report: bool = True,
+        *,
+        title: str | None = None,
+        citation: str | None = None,
+        license: str | None = None,
     ) -> Path:
-        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links."""
+        """Write a CLDF Wordlist, and return the path of its metadata. MLN always writes links.
+
+        The title, citation and licence stay with the folder when a later run replaces it.
+        """
         history = self.history
         with replacing(folder, self.run.files) as staging:
             writer = Writer(staging)
             write_history(writer, history, self.unit)
+            if self.protoforms:
+                write_protoforms(writer, history, self.protoforms)
             if links or graphml or history.method.writes_links:
                 write_links(writer, history, self._links)
             if graphml:
                 write_graphml(writer, history, self._links)
             if self.scores:
                 write_errors(writer, history, self.scores.node, self.scores.errors)
-            written = replace(self, run=self._finish(writer))
+            written = replace(self, run=self._finish(writer, Credits(title, citation, license)))
             if report:
                 (staging / REPORT).write_bytes(page(written.view))
         return Path(folder) / METADATA
@@ -200,11 +230,13 @@ class Reconstruction(Result):
     def from_stored(cls, stored: Stored) -> Self:
         history, scores = read_history(stored), None
         if facts := stored.facts.get("evaluation"):
-            node = [node.id for node in history.nodes].index(facts["node"])
+            node = node_ids(history.tree, history.nodes).tolist().index(facts["node"])
             found = Evaluation.of(facts), Evaluation.of(facts["baseline"])
             scores = GoldScores(facts["gold"], node, *found, read_errors(stored, history))
         groups = groups_of_result(history.lexicon, history.tree, history.nodes)
-        return cls(history, stored.run, groups, read_unit(stored), scores)
+        return cls(
+            history, stored.run, groups, read_unit(stored), scores, read_protoforms(stored, history)
+        )
 
     def _facts(self) -> dict[str, object]:
         history = self.history
@@ -213,11 +245,16 @@ class Reconstruction(Result):
             facts["coding"] = history.method.coding
         if DETECTION_METHOD in history.lexicon.judgments.method[:1]:
             facts["cognates"] = DETECTION_METHOD
+        if self.protoforms:
+            facts["protoforms"] = protoform_facts(self.protoforms)
         if scores := self.scores:
             node = node_ids(history.tree, history.nodes)[scores.node]
             against = {"gold": scores.gold, "node": node, "baseline": asdict(scores.baseline)}
             facts["evaluation"] = asdict(scores.evaluation) | against
         return facts
+
+    def _methods(self) -> tuple[str, list[str]]:
+        return methods_text(self.view)
 
     def _content(self) -> tuple:
         history = self.history
@@ -226,6 +263,7 @@ class Reconstruction(Result):
             content_of_tree(history.tree, history.nodes),
             (self.unit, history.score_meaning, self.scores and self.scores.errors),
             (history.states, history.events, history.selected_words),
+            self.protoforms,
         )
 
     @cached_property

@@ -1,7 +1,9 @@
 // What changed on a branch, and which concepts change least.
 
-function renderBranch(node) {
-  if (!(node in tree.parent) || node === root) node = tree.children[root].at(-1);
+function renderBranch() {
+  const hasBranch = (v) => v !== root;
+  const chosen = chosenNode() ?? root;
+  const node = hasBranch(chosen) ? chosen : tree.children[root].at(-1);
   const above = tree.parent[node];
   const events = concepts.flatMap((concept) =>
     eventsOf(concept).filter((event) => event.node === node),
@@ -10,20 +12,18 @@ function renderBranch(node) {
     const rows = events
       .filter((event) => event.isGain === isGain)
       .map((event) => ({ ...event, word: wordAt(event.concept, event.k, isGain ? node : above) }));
+    const options = { id: title.toLowerCase(), name: `${title} by ${tree.name[node]}` };
     return html(
       "div",
-      { id: title.toLowerCase() },
+      {},
       heading(`${title} (${rows.length})`),
-      table([conceptColumn, classColumn("Word and class")], rows),
+      table([conceptColumn, classColumn("Word")], rows, options),
     );
   };
-  const daughters = tree.children[node].map((child, index) => [
-    index ? ", " : " Daughters: ",
-    branchLink(child),
-  ]);
   return [
-    controls(nodeMenu("Branch leading to", "branches", node, (v) => v !== root)),
-    note("From ", above === root ? tree.name[root] : branchLink(above), ".", daughters),
+    controls(nodeChooser("Branch leading to", node, hasBranch)),
+    heading(`From ${tree.name[above]} to ${tree.name[node]}`),
+    relatives("branches", node, hasBranch),
     html("div", { class: "beside" }, side("Gained", 1), side("Lost", 0)),
   ];
 }
@@ -36,12 +36,7 @@ function renderStability() {
     row.concept.events.isGain.filter((kind) => kind === isGain).length;
   const columns = [
     conceptColumn,
-    {
-      title: "Stability",
-      value: (row) => row.concept.stability,
-      cell: (row) => bar(row.concept.stability),
-      isNumber: true,
-    },
+    barColumn("Stability", (row) => row.concept.stability),
     numberColumn("Classes", (row) => row.concept.sets.length),
     numberColumn("Gains", changes(1)),
     numberColumn("Of them loans", (row) => row.concept.events.loans.length),
