@@ -7,7 +7,6 @@ Times are CPU times, with start-up and burn-in.
 """
 
 import argparse
-import csv
 import json
 import math
 import shutil
@@ -159,29 +158,13 @@ def agreement(work, scale):
     print_table(["Data", "Mean of", "Ours", "With MrBayes's correction", "MrBayes", "Gap"], rows)
 
 
-def iecor_ages(path):
-    """Its dates are normal or offset lognormal. A range is two standard deviations each way."""
-    lines = ["Group,Min_Age,Max_Age"]
-    with (DATA / "lexibank/iecor/cldf/languages.csv").open(encoding="utf-8") as file:
-        for row in (row for row in csv.DictReader(file) if row["distribution"]):
-            if row["normalMean"]:
-                age = float(row["normalMean"]) + np.array([-2, 2]) * float(row["normalStDev"])
-            else:
-                spread, mean = float(row["logNormalStDev"]), float(row["logNormalMean"])
-                age = mean * np.exp(np.array([-2, 2]) * spread - spread**2 / 2)
-                age += float(row["logNormalOffset"])
-            lines.append(f"{row['ID']},{max(age[0], 0):.0f},{age[1]:.0f}")
-    path.write_text("\n".join(lines))
-    return path
-
-
 def large(work, _):
     """Until they converge. No gold language takes part in the trees that it scores."""
-    ages, rows = ["--ages", iecor_ages(work / "ages.csv")], []
+    rows = []
     ancient = {"112": "Roman", "302": "North Germanic", "105": "Indic"}  # with their descendants
-    without = [*ages, "--exclude-languages", ",".join(ancient)]
+    without = ["--exclude-languages", ",".join(ancient)]
     for name, path, golds, options in [
-        ("IE-CoR, dated", "lexibank/iecor", {}, ages),
+        ("IE-CoR, dated", "lexibank/iecor", {}, []),
         ("IE-CoR, without Latin, Old Icelandic, Vedic", "lexibank/iecor", ancient, without),
         ("ABVD, Glottolog's clades", "abvd", {"280": "root"}, ["--constraints", GLOTTOLOG]),
     ]:
