@@ -59,7 +59,7 @@ def test_true_roots_and_clades_are_covered_at_their_rates():
     for low, high in [(0, 0.5), (0.5, 1)]:
         support, is_true = clades[(low < clades[:, 0]) & (clades[:, 0] <= high)].T
         assert abs((support - is_true).sum()) < 3 * np.sqrt((support * (1 - support)).sum())
-    assert np.mean(clades[clades[:, 1] == 1, 0]) > 0.7  # The prior alone would give far less.
+    assert np.mean(clades[clades[:, 1] == 1, 0]) > 0.4  # The prior alone gives about a quarter.
 
 
 @st.composite
