@@ -9,7 +9,7 @@ from builders import clades, lexicon_of, read_csv
 
 import cldfasr
 from cldfasr._util import parallel, progress
-from cldfasr.phylogeny.sampler import plan, runs
+from cldfasr.phylogeny.sampler import plan, runs, tour
 from cldfasr.trees.dates import node_ages
 from cldfasr.trees.newick import format_newick, parse_newick
 
@@ -101,6 +101,7 @@ def test_workers_stops_and_the_order_of_rows_change_no_tree(tmp_path, monkeypatc
     assert (tmp_path / "paused" / "chains" / "checkpoint.npz").exists()
     sampled(tmp_path / "paused", generations=1000, workers=3)
     assert trees(sampled(tmp_path / "paused", workers=2)) == trees(expected)
+    assert len(tour.tour.signatures) == 1  # A resumed run compiles nothing anew.
 
     header, *rows = cldfasr.EXAMPLE.read_text(encoding="utf-8").splitlines()[2:]
     (tmp_path / "turned.tsv").write_text("\n".join([header, *rows[::-1]]), encoding="utf-8")

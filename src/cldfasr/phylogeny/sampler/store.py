@@ -14,6 +14,7 @@ from cldfasr.io.folder import write_into
 from cldfasr.io.text import read_bytes
 from cldfasr.phylogeny.posterior import other_run
 from cldfasr.phylogeny.sampler.chain import Chain
+from cldfasr.phylogeny.sampler.nodes import NODE
 
 CHECKPOINT = "checkpoint.npz"
 _ARRAYS = [field.name for field in fields(Chain) if field.name != "rng"]
@@ -45,6 +46,8 @@ def load(folder: Path, settings: Mapping[str, object]) -> Progress | None:
             about = json.loads(str(file["about"]))
             for run, state in enumerate(about["random"]):
                 own = {name: file[f"{name}{run}"][()] for name in _ARRAYS}
+                # The file forgets the records' alignment, and kernels would be compiled anew.
+                own["nodes"] = own["nodes"].astype(NODE)
                 chains.append(Chain(rng=np.random.default_rng(), **own))
                 chains[-1].rng.bit_generator.state = state
             samples = [file[f"samples{run}"] for run in range(len(chains))]
