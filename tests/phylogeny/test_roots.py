@@ -1,5 +1,6 @@
 """Where the root is put, and how sure that is."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 
 import cldfasr
 from cldfasr import InputError, infer_tree, reconstruct
+from cldfasr.phylogeny import family_roots
 from cldfasr.phylogeny.averaging import path_lengths
 from cldfasr.phylogeny.contrasts import at_places
 from cldfasr.phylogeny.dated_tips import missed_change, with_dated_tips
@@ -233,3 +235,10 @@ def test_stored_distances_take_groups_and_ages(small):
     stored, ages = cldfasr.compute_distances(small), {"a1": (900, 1100)}
     result = infer_tree(stored, groups=groups, constrain=True, ages=ages)
     assert frozenset(["a1", "b1", "c1"]) in first_split(result.tree)
+
+
+def test_stray_lists_on_a_family_s_stem_do_not_hide_it():
+    members = functools.reduce(lambda a, b: f"({a}:0.001,m{b}:0.7)", range(1, 60), "m0")
+    tree = parse_newick(f"((({members}:0.06,stray:0.78):0.01,a:0.9):0.1,(b:0.9,c:0.9):0.1);")
+    (family,) = family_roots._families(tree, family_roots._heights(tree))
+    assert set(tree.members(family)) == {f"m{number}" for number in range(60)}

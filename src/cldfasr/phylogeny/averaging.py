@@ -20,13 +20,16 @@ from cldfasr.phylogeny.joining import join
 from cldfasr.trees.tree import Tree
 
 TREES = 16
+# Of more lists, half as many trees are made: the largest families are then inferred again anyway.
+MANY_LISTS = 3000
 # Weights vary by a third. A bootstrap's vary by 1, which drowns distant relationships.
 SHAPE = 8
 
 
-def varied_weights(concepts: Sequence[str], seed: int = 0) -> np.ndarray:
+def varied_weights(concepts: Sequence[str], seed: int = 0, lists: int = 0) -> np.ndarray:
     """Trees by concepts. Each concept gets the same gamma quantiles, in an order of its own."""
-    quantiles = gammaincinv(SHAPE, (np.arange(TREES) + 0.5) / TREES)
+    count = TREES // 2 if lists > MANY_LISTS else TREES
+    quantiles = gammaincinv(SHAPE, (np.arange(count) + 0.5) / count)
     rows = np.tile(quantiles / quantiles.mean(), (len(concepts), 1))
     by_id = np.argsort(np.argsort(concepts))  # the order in the file must not matter
     return np.random.default_rng(seed).permuted(rows, axis=1)[by_id].T

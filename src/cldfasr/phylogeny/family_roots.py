@@ -20,6 +20,7 @@ from cldfasr.trees.tree import Tree
 UNRELATED = 0.04  # Languages that are less similar than this tell nothing of each other's roots.
 LEAST_STEM = 0.03  # A group with a shorter one may be no group.
 LEAST_MEMBERS = 10
+CORE = 0.95  # the least share of a group that is not stray
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,15 @@ def _families(tree: Tree, heights: np.ndarray) -> list[int]:
     """The largest clades of related languages, where they stand apart from the rest."""
     is_related = heights <= additive(np.array([UNRELATED]))[0][0] / 2
     is_top = is_related & (tree.with_lengths(is_related * 1.0).depths() == 1) & ~is_related[-1]
-    is_clear = (tree.length >= LEAST_STEM) & (tree.subtree_sums(tree.is_tip) >= LEAST_MEMBERS)
-    return np.flatnonzero(is_top & is_clear).tolist()
+    sizes, families = tree.subtree_sums(tree.is_tip), []
+    for top in np.flatnonzero(is_top & (sizes >= LEAST_MEMBERS)).tolist():
+        # A few stray lists often hang from a family's stem, and cut it into pieces.
+        below = np.arange(tree.first[top], top + 1)
+        core = below[sizes[below] >= max(CORE * sizes[top], LEAST_MEMBERS)]
+        if tree.length[core].sum() >= LEAST_STEM and tree.length[core].max() >= LEAST_STEM / 2:
+            is_clear = tree.length[top] >= LEAST_STEM
+            families.append(top if is_clear else int(core[tree.length[core].argmax()]))
+    return families
 
 
 def _heights(tree: Tree) -> np.ndarray:

@@ -42,7 +42,8 @@ class AveragedJoining:
         return AveragedJoining(evidence, np.argsort(np.argsort(rows)), labels, self.concepts)
 
     def varied_trees(self, workers: int | None, seed: int = 0) -> list[Tree]:
-        bigrams, weights = self._bigrams(None, workers), list(varied_weights(self.concepts, seed))
+        bigrams = self._bigrams(None, workers)
+        weights = list(varied_weights(self.concepts, seed, len(self.order)))
         workers = trees_at_once(len(self.evidence.pairs.rows), workers)
         return list(run_tasks(lambda row: self._joined(row, bigrams), weights, workers, "Trees"))
 
