@@ -77,3 +77,11 @@ def test_an_inner_ancestor_s_reflex_is_typical_of_its_own_descendants(cases, tmp
     rows = [row | {"Form": form} for row, form in zip(rows, forms, strict=True)]
     result = reconstruct(write_csv(tmp_path / "words.csv", rows), cases / "tree.nwk")
     assert [result.selected(node)[0].form for node in ("West", "root")] == ["fimf", "penke"]
+
+
+def test_a_family_may_be_too_wide_a_name_for_the_root(data):
+    source, glottolog = data / "lexibank/walworthpolynesian", data / "glottolog/classification.nex"
+    assert any("only a branch" in note for note in reconstruct(source, method="frequency").notes)
+    named = reconstruct(source, classification=glottolog)
+    assert named.ancestors[0].name == "Proto-Polynesian"
+    assert not any("only a branch" in note for note in named.notes)

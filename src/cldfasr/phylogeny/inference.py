@@ -139,6 +139,8 @@ def words_on_trees(
     notes, tree = list(rooted.selected.notes), rooted.forest.summary
     if not (is_inferred or choice.related or choice.keep_outgroup):
         notes += outgroup_notes(rooted.selected, characters, given.experts.family_of, tree)
+    if not tree.labels[-1]:
+        notes += given.experts.root_name_notes(tree.tip_labels)
     rest = given.groups, given.origins, rooted.unit, notes, is_inferred
     return WordsOnTrees(lexicon, characters, rooted.forest, *rest)
 

@@ -82,6 +82,18 @@ class Experts:
         }
         return glottolog or self._family_column
 
+    def root_name_notes(self, ids: Collection[str]) -> list[str]:
+        """Beside Glottocodes, `Family` is usually Glottolog's widest group: maybe too wide."""
+        wide, own = self._family_column, set(ids)
+        names = [x.name for x in self.groups if own & x.placed and own & x.placed <= x.members]
+        has_codes = any(language.glottocode for language in self.languages)
+        if self.glottolog or not has_codes or not names or names[0] not in wide.values():
+            return []
+        return [
+            f"The root is named after the languages' family, {names[0]}. If they are only a branch "
+            "of that, --classification glottolog or --groups gives the right name."
+        ]
+
     def within_family(self, paths: Paths, ids: Collection[str]) -> Paths:
         """For languages that are of one family, whatever it is called: the paths below it."""
         if paths is self.in_glottolog:  # A stray code says nothing of a language's place.
