@@ -1,7 +1,8 @@
 PYTHON ?= python3
 OLDEST_PYTHON ?= python3.11
 BIN := .venv/bin
-BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale accuracy sampler
+BENCHMARKS ?= interfaces reconstruction mln distances world_tree cognates report scale \
+	accuracy roots protoforms sampler
 
 .PHONY: demo test test-lowest lint benchmark
 

@@ -20,7 +20,7 @@ from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.alignment.pmi import published
 from cldfasr.distances.lists import ListRules
 from cldfasr.lexicon.load import load_lexicon
-from cldfasr.lexicon.selection import Selection, proto_languages
+from cldfasr.lexicon.selection import Selection
 from cldfasr.phylogeny.joining import join
 
 ASJP = DATA / "asjp" / "cldf"
@@ -100,14 +100,6 @@ def lingpy_time(lists):
     return seconds / len(pairs) * word_pairs(lists) / THREADS
 
 
-def quality(name, tree):
-    results = [
-        cldfasr.compare_tree(tree, f"classification_{source}")
-        for source in ("wals", "ethnologue", "glottolog")
-    ]
-    return [name, *(f"{r.gqd:.4f}" for r in results), "{} of {}".format(*results[-1].recovered(10))]
-
-
 def correlation(scores, lists):
     uses = np.repeat(np.bincount(lists.word), lists.lengths)
     frequency = np.bincount(lists.spelling.sounds, uses)
@@ -117,30 +109,27 @@ def correlation(scores, lists):
 
 
 def world(folder):
-    """The matrix is timed with the trained scores, so that it also gives their tree."""
     lexicon = load_lexicon(ASJP)
     lists = ListRules().lists(load_lexicon(lexicon), Selection(keep_proto=True)).sounds
     peer = rapidfuzz_time(lists)
     whole, memory = run_process(
         [*CLDFBENCH, "asr.tree", ASJP, "--method", "paper", "--output", folder / "world"]
     )
+    default, most = run_process([*CLDFBENCH, "asr.tree", ASJP, "--output", folder / "default"])
     scores, training = timed(lambda: cldfasr.train_pmi(lexicon, keep_proto=True))
     found, matrix = timed(lambda: cldfasr.compute_distances(lexicon, pmi=scores, keep_proto=True))
     mvr = best_time(lambda: join(found.values, found.languages, "mvr"), 1)
     square = skbio.DistanceMatrix(found.values.astype(float), found.languages)
     nj = best_time(lambda: skbio.tree.nj(square), 1)
     size = f"{len(lists):,} lists"
-    times = [
+    return [
         row(f"PMI matrix, {size}", matrix, "RapidFuzz, Levenshtein", peer),
         row("The same", matrix, "compiled scalar aligner", scalar_time(lists)),
         row(f"MVR, {size}", mvr, "scikit-bio `nj`", nj),
-        row(f"`asr.tree` on ASJP, CSV to CLDF ({memory:,.0f} MB)", whole, "RapidFuzz", peer),
+        row(f"World tree, the command ({most:,.0f} MB)", default, "RapidFuzz", peer),
+        row(f"The same by `--method paper` ({memory:,.0f} MB)", whole, "RapidFuzz", peer),
         row(f"Training (r = {correlation(scores, lists):.3f})", training, "our matrix", matrix),
     ]
-    trained = cldfasr.infer_tree(found, exclude_languages=proto_languages(lexicon))
-    trees = [quality("`paper`", folder / "world"), quality("`paper`, trained scores", trained)]
-    trees += [quality(f"`{m}`", cldfasr.infer_tree(folder / "world", m)) for m in ("bionj", "nj")]
-    return times, trees
 
 
 def long_lists(path, languages=100, concepts=1000):
@@ -171,12 +160,10 @@ def main(folder):
     times = in_ipa(SINITIC, cldfasr.PMI.from_cldf(SINITIC / "cldf-metadata.json"), folder)
     path = long_lists(folder / "long.tsv")
     times += in_ipa(path, cldfasr.PMI(path), folder)
-    cldfasr.infer_tree(cldfasr.EXAMPLE)
-    large, trees = world(folder)
+    for method in ("auto", "paper"):  # compiles
+        cldfasr.infer_tree(ASJP, method, languages=load_lexicon(ASJP).language_ids[::20])
+    large = world(folder)
     print_table(["Work", "cldfasr", f"Peer, {THREADS} threads", "Peer / cldfasr"], large + times)
-    print()
-    header = ["Tree", "GQD WALS", "Ethnologue", "Glottolog", "Families of 10+ with F >= 0.95"]
-    print_table(header, trees)
     small = [*CLDFBENCH, "asr.tree", "--example", "--output", folder / "example"]
     cold = run_process(small, NUMBA_CACHE_DIR=str(folder / "cache"))[0]
     print(f"\nFirst run: {cold - run_process(small)[0]:.1f} s more, to compile.")

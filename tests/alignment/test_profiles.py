@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sound_laws import family
 
+from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.alignment import profiles
-from cldfasr.alignment.multiple import Alignment, given_sites, written_rows
+from cldfasr.alignment.multiple import given_sites, written_rows
 from cldfasr.alignment.profiles import Words, aligned
 from cldfasr.sounds.inventory import NOTHING, Inventory
 
@@ -60,5 +61,8 @@ def test_regular_reflexes_are_aligned_as_lingpy_aligns_them():
     inventory = Inventory.of(sound for own in split for word in own for sound in word)
     words = Words.of(split, inventory)
     rows = iter(sites_by_word(words, aligned(words, inventory)))
-    theirs = (given_sites(list(map(" ".join, Alignment.of(own).rows))) for own in sets.values())
+    multiples = [lingpy.Multiple(own) for own in split]
+    for multiple in multiples:
+        multiple.prog_align()
+    theirs = (given_sites(list(map(" ".join, own.alm_matrix))) for own in multiples)
     assert np.mean([[next(rows) for _ in own] == own for own in theirs]) > 0.95
