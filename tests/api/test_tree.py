@@ -158,6 +158,7 @@ def test_a_part_of_the_world_tree_agrees_with_glottolog(data):
         result = compare_tree(tree, classification)
         good, families = result.recovered(10)
         assert result.gqd < 0.1 and result.languages > 850 and good > families / 2 > 4
+    assert any("vary least" in note for note in tree.notes)  # Unrelated families have no root.
 
 
 def test_the_default_method_of_huge_data_is_the_papers(monkeypatch):

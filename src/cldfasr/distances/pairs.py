@@ -47,19 +47,22 @@ class Pairs:
         ]
 
     def matrix(self, blocks: Iterable[Block]) -> np.ndarray:
-        """Put blocks together. A symmetric matrix is mirrored, and 0 on its diagonal."""
-        matrix = np.zeros((len(self.rows), len(self.columns)), dtype=np.float32)
+        """Put blocks together, which come by rows. A symmetric matrix is mirrored meanwhile, and
+        is 0 on its diagonal."""
+        matrix, mirrored = np.zeros((len(self.rows), len(self.columns)), dtype=np.float32), 0
         for rows, columns, block in blocks:
+            if self.symmetric and rows.start >= mirrored + 64:
+                _mirror(matrix, mirrored, mirrored := rows.start)
             matrix[rows, columns] = block
         if self.symmetric:
-            _mirror(matrix)
+            _mirror(matrix, mirrored, len(matrix))
         return matrix
 
 
 @kernel
-def _mirror(matrix: np.ndarray) -> None:
-    for first in range(0, len(matrix), 16):
-        stop = min(first + 16, len(matrix))
+def _mirror(matrix: np.ndarray, start: int, end: int) -> None:
+    for first in range(start, end, 16):
+        stop = min(first + 16, end)
         for j in range(stop):
             for i in range(max(first, j), stop):
                 matrix[j, i] = matrix[i, j] if i > j else 0

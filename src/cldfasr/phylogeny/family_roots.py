@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cldfasr._util.parallel import run_tasks
 from cldfasr.distances.additive import additive
 from cldfasr.phylogeny.from_similarities import AveragedJoining
 from cldfasr.phylogeny.from_words import WordJoining
@@ -20,6 +21,7 @@ from cldfasr.trees.tree import Tree
 UNRELATED = 0.04  # Languages that are less similar than this tell nothing of each other's roots.
 LEAST_STEM = 0.03  # A group with a shorter one may be no group.
 LEAST_MEMBERS = 10
+_LARGEST_FAMILY = 2500  # in lists
 CORE = 0.95  # the least share of a group that is not stray
 
 
@@ -29,19 +31,21 @@ class FamilyJoining:
     clues: RootClues
 
     def tree(self, workers: int | None) -> Tree:
-        return self._regrown(lambda joining: joining.tree(workers))
+        def own_tree(ids: list[str]) -> Tree:
+            return self.whole.among(ids).tree(workers if 3 * len(ids) > len(whole.tips) else 1)
+
+        whole = self.whole.tree(workers)
+        return with_families_regrown(whole, own_tree, self.clues, workers)
 
     def reweighted(self, weights: np.ndarray) -> Tree:
-        return self._regrown(lambda joining: joining.reweighted(weights))
+        def own_tree(ids: list[str]) -> Tree:
+            return self.whole.among(ids).reweighted(weights)
 
-    def _regrown(self, tree_of: Callable[[AveragedJoining | WordJoining], Tree]) -> Tree:
-        return with_families_regrown(
-            tree_of(self.whole), lambda ids: tree_of(self.whole.among(ids)), self.clues
-        )
+        return with_families_regrown(self.whole.reweighted(weights), own_tree, self.clues)
 
 
 def with_families_regrown(
-    tree: Tree, own_tree: Callable[[list[str]], Tree], clues: RootClues
+    tree: Tree, own_tree: Callable[[list[str]], Tree], clues: RootClues, workers: int | None = 1
 ) -> Tree:
     """The trees are unrooted and binary, and have the lengths of `additive` distances."""
     rooted = rooted_by_variance(tree.sorted())
@@ -49,13 +53,24 @@ def with_families_regrown(
     if not (families := _families(rooted, heights)):
         return tree
     parent, length, labels = rooted.parent.copy(), rooted.length.copy(), list(rooted.labels)
-    for top in families:
-        own = rooted_where_likely(own_tree(rooted.members(top)), clues)[0]
+    families.sort(key=lambda top: rooted.first[top] - top)  # the largest first
+    members = list(map(rooted.members, families))
+    grown = run_tasks(lambda ids: rooted_where_likely(own_tree(ids), clues)[0], members, workers)
+    for top, own in zip(families, grown, strict=True):
         below = slice(first := rooted.first[top], top)
         parent[below], length[below] = own.parent[:-1] + first, own.length[:-1]
         labels[below] = own.labels[:-1]
         length[top] = max(length[top] + heights[top] - _heights(own)[-1], LEAST_STEM)
     return replace(rooted, parent=parent, length=length, labels=labels, rooted=False)
+
+
+def has_many_families(tree: Tree) -> bool:
+    """Whether most languages of an inferred tree are unrelated, so that it has no true root."""
+    if len(tree.tips) > _LARGEST_FAMILY:
+        return True
+    rooted = rooted_by_variance(tree.sorted())
+    sizes = rooted.subtree_sums(rooted.is_tip)[_families(rooted, _heights(rooted))]
+    return len(sizes) > 2 and 2 * sizes.max() < len(tree.tips)
 
 
 def _families(tree: Tree, heights: np.ndarray) -> list[int]:

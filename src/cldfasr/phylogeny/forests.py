@@ -9,6 +9,7 @@ import numpy as np
 from cldfasr._util.progress import track
 from cldfasr.lexicon.selection import Names, Selected
 from cldfasr.phylogeny.dated_tips import missed_change, with_dated_tips
+from cldfasr.phylogeny.family_roots import has_many_families
 from cldfasr.phylogeny.root_places import RootChances, RootClues, by_node, rooted_where_likely
 from cldfasr.phylogeny.rooting import (
     rooted_at_midpoint,
@@ -72,7 +73,9 @@ def rooted_forest(
             return tree, None
         if rooting == "keep" or (rooting == "auto" and not is_unrooted(tree)):
             return tree.pruned(languages), None
-        (root, how), tree = ROOTING_RULES[rooting], with_lengths(tree.pruned(languages))
+        tree = with_lengths(tree.pruned(languages))
+        is_free = rooting == "auto" and given.is_inferred and not clues.groups
+        root, how = ROOTING_RULES["variance" if is_free and has_many_families(tree) else rooting]
         done[f"Rooted {how}; --outgroup or --rooting change that"] += 1
         return (root(tree), None) if root else rooted_where_likely(tree, clues)
 
