@@ -12,29 +12,29 @@ def cognate_counts(
     """For each pair of languages: the concepts with a shared class, and those coded in both."""
     weights = np.ones(characters.character_count) if concept_weights is None else concept_weights
     known = characters.known.astype(float)
+    language, of_class = characters.pair_language, characters.pair_class
+    cell = characters.class_character[of_class] * len(characters.languages) + language
+    bounds = np.append(0, np.bincount(of_class, minlength=characters.class_count).cumsum())
+    speakers = language[np.argsort(of_class, kind="stable")]
     shared = np.zeros((len(characters.languages),) * 2)
-    for cells, weight in zip(characters.cells, weights, strict=True):
-        language = np.repeat(np.arange(len(shared)), np.diff(cells.start))
-        order = np.argsort(cells.classes, kind="stable")
-        bounds = np.searchsorted(cells.classes[order], np.arange(cells.class_count + 1))
-        _add_shared(cells.start, cells.classes, bounds, language[order], float(weight), shared)
+    _add_shared(cell, of_class, bounds, speakers, weights.astype(float), shared)
     return shared, (known.T * weights) @ known
 
 
 @kernel
 def _add_shared(
-    start: np.ndarray,
+    cells: np.ndarray,
     classes: np.ndarray,
     bounds: np.ndarray,
     speakers: np.ndarray,
-    weight: float,
+    weights: np.ndarray,
     shared: np.ndarray,
 ) -> None:
-    counted_for = np.zeros(len(shared), np.int64)
-    for one in range(len(shared)):
-        for cell in range(start[one], start[one + 1]):
-            for place in range(bounds[classes[cell]], bounds[classes[cell] + 1]):
-                other = speakers[place]
-                if counted_for[other] != one + 1:
-                    counted_for[other] = one + 1
-                    shared[one, other] += weight
+    """A cell is a concept in a language. Its synonyms stand together, and count once."""
+    counted_for = np.full(len(shared), -1)
+    for pair, cell in enumerate(cells):
+        concept, one = divmod(cell, len(shared))
+        for other in speakers[bounds[classes[pair]] : bounds[classes[pair] + 1]]:
+            if counted_for[other] != cell:
+                counted_for[other] = cell
+                shared[one, other] += weights[concept]

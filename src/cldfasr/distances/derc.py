@@ -5,6 +5,7 @@ evidence is `-ln(rank / (m + 1))`, for the rank of its score among these m. Ties
 mean of their ranks. A histogram gives all ranks of a pair in time linear in m.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,7 +83,8 @@ def derc(
 ) -> np.ndarray:
     """The distances, NaN for pairs without a shared concept. `evidence` is filled on the way."""
     concepts = pairs.rows.shape[1]
-    log_factorials = np.log(np.arange(concepts**2 + 2).clip(1)).cumsum()
+    most_scores = math.prod(int(x.attested.sum(axis=1).max()) for x in (pairs.rows, pairs.columns))
+    log_factorials = _log_factorials(most_scores + 2)
     limit = scoring.limit(*[int(pairs.rows.lengths.max())] * 2)
     counter = np.int16 if concepts**2 < 2**15 else np.int32
     above = np.repeat([0, np.iinfo(counter).max], LANES).astype(counter)
@@ -107,6 +109,13 @@ def derc(
             yield rows, columns, distances
 
     return pairs.matrix(blocks())
+
+
+def _log_factorials(count: int) -> np.ndarray:
+    """In place, as lists of thousands of concepts need many millions."""
+    values = np.arange(count, dtype=float)
+    np.log(values[1:], out=values[1:])
+    return values.cumsum(out=values)
 
 
 def _most_evidence(concepts: int) -> float:
