@@ -1,6 +1,6 @@
 """CPU time to read a sheet of 400 languages by 210 concepts, in each file type and layout.
 
-A workbook should take at most twice the time of its CSV, plus a second. Run from the checkout:
+A workbook should take at most twice the time of its CSV, plus a second. Run with the `test` extra:
 
     python benchmarks/reading.py
 """

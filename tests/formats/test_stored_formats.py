@@ -56,6 +56,20 @@ def test_pmi_parameters_open(stored):
     assert parameters.matrix.tolist() == list(content["scores"].values())
 
 
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda path: path.name)
+def test_proto_forms_and_dated_trees_open(stored):
+    forms = cldfasr.load(stored / "protoforms").protoforms
+    rows = read_csv(stored / "protoforms" / "protoforms.csv")
+    best = [
+        x["Segments"] for x in rows if (x["Language_ID"], x["Cognateset_ID"]) == ("root", "luna")
+    ]
+    assert [form.segments for form in forms.of("luna")] == best != []
+    ages = {
+        row["ID"]: float(row["Age"]) for row in read_csv(stored / "phylogeny" / "node_ages.csv")
+    }
+    assert cldfasr.load(stored / "phylogeny").ages["root"][0] == pytest.approx(ages["root"])
+
+
 def test_a_later_format_is_refused(tmp_path):
     folder = shutil.copytree(VERSIONS[-1] / "tree", tmp_path / "tree")
     metadata = json.loads((folder / cldf.METADATA).read_text())
