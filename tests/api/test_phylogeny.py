@@ -238,3 +238,9 @@ def test_the_root_stays_where_the_constraints_put_it_against_the_data(tmp_path):
     cldfasr.sample_trees(cldfasr.EXAMPLE, tmp_path, guide, **SHORT | {"sample_every": 10})
     for text in read_trees(tmp_path).trees:
         assert clades(parse_newick(guide)) <= clades(text.parse())
+
+
+def test_the_age_of_a_language_left_out_is_said_to_be_unused(tmp_path):
+    options = {"ages": {"Latin": (2000, 2200)}, "gold": "Latin", "write_only": True}
+    notes = cldfasr.sample_trees(cldfasr.EXAMPLE, tmp_path / "out", **options).notes
+    assert "Ages not used, as these are left out: Latin." in notes

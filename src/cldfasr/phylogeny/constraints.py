@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from cldfasr._util.errors import InputError
+from cldfasr._util.errors import InputError, some
 from cldfasr.io.origin import Origin
 from cldfasr.lexicon.selection import Names, Selected
 from cldfasr.phylogeny.ages import Ages, Dated, read_ages
@@ -34,7 +34,7 @@ def constrain(selected: Selected, choice: TreeChoice, ages: Ages | None) -> Cons
         return frozenset(number_of[id] for id in ids if id in number_of)
 
     clades = [numbered(tree.members(node)) for node in tree.inner[:-1]]
-    dated = {}
+    dated, unused = {}, []
     for row in read_ages(ages, selected.lexicon.languages):
         try:
             members = numbered(_members(row.group, tree, groups))
@@ -44,6 +44,9 @@ def constrain(selected: Selected, choice: TreeChoice, ages: Ages | None) -> Cons
             dated[members] = row
         else:
             dated.pop(members, None)
+        unused += [row.group] * (not members)
+    if unused and ages is not None:
+        selected = selected.noting(f"Ages not used, as these are left out: {some(unused)}.")
     _check_consistent(dated, clades)
     priors = Priors(clades, {group: (row.least, row.greatest) for group, row in dated.items()})
     return Constraints(selected, groups, priors, given.origins)
