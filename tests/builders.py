@@ -1,11 +1,13 @@
 """Small wordlists and trees for tests."""
 
 import csv
+import json
 
 import numpy as np
 from hypothesis import strategies as st
 
-from cldfasr.io.origin import Origin
+from cldfasr.io.metadata import METADATA
+from cldfasr.io.origin import CREDITS, Origin
 from cldfasr.io.tables import Table
 from cldfasr.lexicon.assemble import assemble
 from cldfasr.lexicon.reading import Reading
@@ -86,3 +88,9 @@ def daughters(result, node="root"):
     id = result.ancestor(node).id
     below = [x.id for x in result.history.nodes if x.parent == id]
     return {frozenset([x] if x in result.languages else result.members(x)) for x in below}
+
+
+def read_credits(folder):
+    """Title, citation, licence and URL as a result has them, the user's edits included."""
+    metadata = json.loads((folder / METADATA).read_bytes())
+    return {key: metadata[key] for key in CREDITS if metadata.get(key)}

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pycldf
 import pytest
+from builders import read_credits
 
 import cldfasr
 from cldfasr import EXAMPLE, InputError
 from cldfasr.io.files import write_whole
 from cldfasr.io.folder import replacing, write_into
 from cldfasr.io.keeping import KeptFileWarning
-from cldfasr.io.metadata import METADATA, read_credits
+from cldfasr.io.metadata import METADATA
 
 pytestmark = pytest.mark.filterwarnings("error::cldfasr.io.keeping.KeptFileWarning")
 

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pycldf
 import pytest
-from builders import read_csv
+from builders import read_credits, read_csv
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cldfasr
-from cldfasr.io.metadata import read_credits
 from cldfasr.io.row_ids import row_ids
 
 pytestmark = pytest.mark.filterwarnings("error::cldfasr.io.keeping.KeptFileWarning")

@@ -11,11 +11,9 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from cldfasr.io.manifest import Manifest
-from cldfasr.io.origin import CREDITS
 
 METADATA = "cldf-metadata.json"
 
@@ -44,12 +42,6 @@ class Merged:
 
 def as_bytes(metadata: Json) -> bytes:
     return (json.dumps(metadata, indent=2, ensure_ascii=False) + "\n").encode()
-
-
-def read_credits(folder: Path) -> Json:
-    """Title, citation, licence and URL as the result has them, the user's edits included."""
-    metadata = json.loads((folder / METADATA).read_bytes())
-    return {key: metadata[key] for key in CREDITS if metadata.get(key)}
 
 
 def digests(metadata: Json) -> dict[str, str]:

@@ -142,16 +142,14 @@ def _quoted(cell: re.Match[str]) -> str:
     return '"{}"'.format(cell[1].replace('"', '""')) if cell[1] else cell[0]
 
 
-def sheets_in(
-    content: bytes, name: str, title: str | None = None, delimiters: str = DELIMITERS
-) -> Iterator[Sheet]:
+def sheets_in(content: bytes, name: str, title: str | None = None) -> Iterator[Sheet]:
     """The sheets of a workbook, or the one with this title; or the one sheet that text is."""
     if is_workbook(content):
         return read_workbook(content, name, title)
     if title is not None:
         raise InputError(f"{name} is not a workbook. Leave out --sheet.")
     text, encoding = decode_typed(content, name)
-    return iter([TextSheet(name, encoding=encoding, text=text, delimiters=delimiters)])
+    return iter([TextSheet(name, encoding=encoding, text=text)])
 
 
 def parse_typed(content: bytes, name: str, known: Known, expected: str) -> Table:
@@ -160,17 +158,15 @@ def parse_typed(content: bytes, name: str, known: Known, expected: str) -> Table
     >>> parse_typed(b"My ages\\nClade;Age\\nWest;900", "ages.csv", [["age"]], "Age").columns
     [['West'], ['900']]
     """
-    for sheet in sheets_in(content, name):
-        if (table := sheet.table(known)) is not None:
-            return table
+    if (table := _first_table(sheets_in(content, name), known)) is not None:
+        return table
     raise InputError(f"{name} has no header line with {expected}. Add one, or rename the columns.")
 
 
 def read_pairs(path: str | Path, known: Known, expected: str) -> Table:
     """A table of two columns. Without a header, they have the first of the names `known`."""
     sheets = list(sheets_in(read_bytes(path), str(path)))
-    tables = (sheet.table(known) for sheet in sheets)
-    if (table := next((x for x in tables if x is not None), None)) is not None:
+    if (table := _first_table(sheets, known)) is not None:
         return table
     rows = [(line, list(filter(str.strip, cells))) for line, cells in sheets[0].rows()]
     if max((len(cells) for _, cells in rows), default=0) != 2:
@@ -181,6 +177,11 @@ def read_pairs(path: str | Path, known: Known, expected: str) -> Table:
 
 def read_typed(path: str | Path, known: Known, expected: str) -> Table:
     return parse_typed(read_bytes(path), str(path), known, expected)
+
+
+def _first_table(sheets: Iterable[Sheet], known: Known) -> Table | None:
+    tables = (sheet.table(known) for sheet in sheets)
+    return next((table for table in tables if table is not None), None)
 
 
 def _numbered_rows(

@@ -84,13 +84,14 @@ class Experts:
 
     def root_name_notes(self, ids: Collection[str]) -> list[str]:
         """Beside Glottocodes, `Family` is usually Glottolog's widest group: maybe too wide."""
-        wide, own = self._family_column, set(ids)
-        names = [x.name for x in self.groups if own & x.placed and own & x.placed <= x.members]
-        has_codes = any(language.glottocode for language in self.languages)
-        if self.glottolog or not has_codes or not names or names[0] not in wide.values():
+        if self.glottolog or not any(language.glottocode for language in self.languages):
+            return []
+        own = set(ids)
+        names = (x.name for x in self.groups if (placed := own & x.placed) and placed <= x.members)
+        if (name := next(names, None)) not in self._family_column.values():
             return []
         return [
-            f"The root is named after the languages' family, {names[0]}. If they are only a branch "
+            f"The root is named after the languages' family, {name}. If they are only a branch "
             "of that, --classification glottolog or --groups gives the right name."
         ]
 
