@@ -1,6 +1,6 @@
 """The tree sampler: its speed beside MrBayes and BEAST 2, and whether it is right.
 
-python benchmarks/sampler.py [speed|agreement|large|validity ...] [--scale 0.1] [--work FOLDER]
+python benchmarks/sampler.py [speed|agreement|gaps|large|validity ...] [--scale 0.1] [--work FOLDER]
 
 `--scale` shortens all runs of fixed length. With `--work`, the peers' runs are kept and used again.
 Times are CPU times, with start-up and burn-in.
@@ -9,11 +9,11 @@ Times are CPU times, with start-up and burn-in.
 import argparse
 import json
 import math
+import os
 import shutil
 import string
 import subprocess
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,7 @@ from cldfasr.lexicon.load import load_lexicon
 from cldfasr.lexicon.selection import Selection
 from cldfasr.phylogeny import mrbayes
 from cldfasr.phylogeny.convergence import effective_size
-from cldfasr.phylogeny.posterior import Sampling
+from cldfasr.phylogeny.posterior import MODEL, Sampling
 from cldfasr.phylogeny.priors import Priors
 from cldfasr.phylogeny.sampler.plan import WARM_UP, Plan
 from cldfasr.trees.clades import clade_keys
@@ -36,6 +36,13 @@ DATASETS = {
     "BCD": ("bcd", "OldChinese", 700_000, 2_500_000, 4_000_000),
     "dravlex": ("lexibank/dravlex", None, 600_000, 8_000_000, 4_000_000),
     "IELex": ("ielex", "Proto-Indo-European", 600_000, 160_000, 600_000),
+}
+# With the languages to leave out: ancient ones, and those with many gaps.
+WHOLE_LISTS = {
+    "bcd": "OldChinese",
+    "lexibank/dravlex": "Kuwi,Ollari_Gadba,Parji",
+    "lexibank/dunnaslian": None,
+    "lexibank/walworthpolynesian": None,
 }
 GLOTTOLOG = DATA / "glottolog" / "classification.nex"
 
@@ -72,14 +79,25 @@ def ours(name, work, scale):
     return traces(*sorted(folder.glob("out/chains/run*.log"))), seconds
 
 
-def by_mrbayes(name, work, scale):
+def by_mrbayes(name, work, scale, mended=None):
     """With one chain a run: heated ones give no samples."""
     path, gold, _, steps, _ = DATASETS[name]
-    folder, options = work / f"{name}-mrbayes", {"generations": int(steps * scale), "chains": 1}
+    folder = work / f"{name}-{'mended' if mended else 'mrbayes'}"
     if not folder.exists():
+        options = {"generations": int(steps * scale), "chains": 1}
         cldfasr.sample_trees(DATA / path, folder, gold=gold, write_only=True, **options)
-    seconds = timed(["mb", mrbayes.SCRIPT], folder / "mrbayes")[0]
+        if mended:
+            model = folder / "mrbayes" / MODEL
+            model.write_text(model.read_text().replace("lset ", partition(coded(name)) + "lset "))
+    seconds = timed([mended or "mb", mrbayes.SCRIPT], folder / "mrbayes")[0]
     return traces(*sorted(folder.glob("mrbayes/*.p"))), seconds
+
+
+def partition(characters):
+    """MrBayes's commands for a partition by the languages that are missing."""
+    kinds = np.unique(characters.binary_matrix() < 0, axis=1, return_inverse=True)[1]
+    sets = [" ".join(map(str, np.flatnonzero(kinds == x) + 1)) for x in np.unique(kinds)]
+    return f"partition gaps = {len(sets)}: {', '.join(sets)};\nset partition=gaps;\n"
 
 
 def by_beast(name, work, scale):
@@ -114,48 +132,70 @@ def speed(work, scale):
     print_table(["Data", "Program", "CPU s", "Least ESS", "ESS a second", "Ours / this"], rows)
 
 
-def own_runs(characters, cycles, as_mrbayes):
-    """The traces and clades of two runs. MrBayes's ascertainment correction takes no note of
-    missing cells. Ours does the same if all classes count towards a pool that has none."""
-    plan, size = Plan.of(characters, Priors([], {}), Sampling()), len(characters.languages)
-    if as_mrbayes:
-        pools = plan.model.pools
-        is_full = (pools.states[:, -len(pools.start) :] == 0).all(axis=0)
-        counts = is_full / is_full.sum() * characters.class_count
-        plan = replace(plan, model=plan.model._replace(pools=pools._replace(seen_counts=counts)))
-    chains = plan.chains(np.ones((size, size)))
+def own_runs(characters, cycles, as_mrbayes=False):
+    """The traces and clades of two runs."""
+    plan = Plan.of(characters, Priors([], {}), Sampling(as_mrbayes=as_mrbayes))
+    chains = plan.chains(np.ones((len(characters.languages),) * 2))
     runs = [plan.advanced(range(-WARM_UP, cycles), chain)[1] for chain in chains]
     runs = [run[len(run) // 10 :] for run in runs]
     return plan.recorder.traces(runs), plan.recorder.clades(np.concatenate(runs))
 
 
-def greatest_gap(one, other):
-    """In the support of a clade. Each sample is trees by the keys of their clades."""
+def support_gaps(one, other):
+    """For each clade. Each sample is trees by the keys of their clades."""
     clades = np.unique(np.append(one, other))
     shares = [
         np.bincount(np.searchsorted(clades, x.ravel()), None, len(clades)) / len(x)
         for x in (one, other)
     ]
-    return np.abs(shares[0] - shares[1]).max()
+    return np.abs(shares[0] - shares[1])
 
 
 def agreement(work, scale):
-    rows = []
-    for name in ("BCD", "dravlex"):
-        theirs, characters = by_mrbayes(name, work, scale)[0], coded(name)
+    """Of the defaults with MrBayes, of `--as-mrbayes` with it, and of the defaults with a MrBayes
+    that was built with mrbayes_missing.sed, if MENDED_MRBAYES names one."""
+    rows, mended = [], os.environ.get("MENDED_MRBAYES")
+    pairs = [("BCD", False, None), ("dravlex", False, None), ("dravlex", True, None)]
+    for name, as_mrbayes, program in pairs + [("dravlex", False, mended)] * bool(mended):
+        theirs, characters = by_mrbayes(name, work, scale, program)[0], coded(name)
+        theirs = {key.removesuffix("{all}"): values for key, values in theirs.items()}
         language_of = dict(zip(safe_names(characters.languages), characters.languages, strict=True))
-        found = mrbayes.read_posterior(work / f"{name}-mrbayes/mrbayes", Sampling(), language_of)
-        runs = [own_runs(characters, int(8000 * scale), same) for same in (False, True)]
-        for key in [key for key in runs[0][0] if key in theirs]:
-            plain, *alike = (own[key] for own in (runs[0][0], runs[1][0], theirs))
-            error = math.sqrt(sum(x.var() / sum(map(effective_size, x)) for x in alike))
-            score = f"{(alike[0].mean() - alike[1].mean()) / error:+.1f} standard errors"
-            rows.append([name, key, *(f"{x.mean():.5g}" for x in (plain, *alike)), score])
+        folder = work / f"{name}-{'mended' if program else 'mrbayes'}" / "mrbayes"
+        found = mrbayes.read_posterior(folder, Sampling(), language_of)
+        own, own_clades = own_runs(characters, int(8000 * scale), as_mrbayes)
+        scores = {}
+        for key in own.keys() & theirs.keys():
+            error = math.sqrt(
+                sum(x.var() / sum(map(effective_size, x)) for x in (own[key], theirs[key]))
+            )
+            scores[key] = abs(own[key].mean() - theirs[key].mean()) / error
         clades = np.array([clade_keys(tree)[tree.inner[:-1]] for tree in found.trees])
-        gaps = [f"{greatest_gap(own, clades):.3f}" for _, own in runs]
-        verdict = f"MrBayes's split deviation: {found.convergence.split_deviation:.4f}"
-        rows.append([name, "greatest gap in support", *gaps, "", verdict])
-    print_table(["Data", "Mean of", "Ours", "With MrBayes's correction", "MrBayes", "Gap"], rows)
+        worst, gap = max(scores, key=scores.get), support_gaps(own_clades, clades).max()
+        engines = "--as-mrbayes" if as_mrbayes else "default", "mended" if program else "3.2.7"
+        figures = f"{gap:.3f}", f"{scores[worst]:.1f} ({worst})"
+        rows.append([name, *engines, *figures, f"{found.convergence.split_deviation:.4f}"])
+    header = ["Greatest gap in support", "In a mean, standard errors", "MrBayes's split deviation"]
+    print_table(["Data", "Ours", "MrBayes", *header], rows)
+
+
+def gaps(_, scale):
+    """Three languages lose 40% of their concepts, as in dravlex. Which correction then comes
+    nearer to the trees of the whole list?"""
+    rows, rng, cycles = [], np.random.default_rng(0), int(1500 * scale)
+    for path, without in WHOLE_LISTS.items():
+        lexicon = Selection(exclude_languages=without).of(load_lexicon(DATA / path), None).used
+        whole, clades = own_runs(cognate_characters(lexicon), cycles)
+        found = []
+        for _ in range(4):
+            is_lost = rng.random((len(lexicon.languages), len(lexicon.concepts))) < 0.4
+            is_lost[rng.permutation(len(is_lost))[3:]] = False
+            part = lexicon.with_forms(~is_lost[lexicon.forms.language, lexicon.forms.concept])
+            runs = [own_runs(cognate_characters(part), cycles, x) for x in (False, True)]
+            length = [own["TL"].mean() / whole["TL"].mean() - 1 for own, _ in runs]
+            found.append([*(support_gaps(x, clades).sum() / 2 for _, x in runs), *length])
+        rows.append([path, *(f"{x:.3f}" for x in np.mean(found, axis=0))])
+    header = ["Clades changed", "With --as-mrbayes", "Change in TL", "With --as-mrbayes"]
+    print_table(["Data", *header], rows)
 
 
 def large(work, _):
@@ -206,7 +246,7 @@ def validity(_, scale):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, agreement, large, validity)}
+    parts = {part.__name__: part for part in (speed, agreement, gaps, large, validity)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--scale", type=float, default=1.0)

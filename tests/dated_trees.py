@@ -5,10 +5,11 @@ from scipy import linalg, special
 
 from cldfasr.likelihood.pooled import Pools
 from cldfasr.phylogeny.priors import Priors
-from cldfasr.phylogeny.sampler.chain import Chain, Model, Mover
+from cldfasr.phylogeny.sampler.chain import Chain, Mover
 from cldfasr.phylogeny.sampler.dating import lines_of, reroot, shift, slide
 from cldfasr.phylogeny.sampler.nodes import NODE, root_of
 from cldfasr.phylogeny.sampler.prior import CLOCK, ONES, SHAPE, VARIANCE, log_prior, rates_of
+from cldfasr.phylogeny.sampler.target import Model
 
 RHO, SIZE = 0.2, 6
 EVERY = frozenset(range(SIZE))
@@ -201,7 +202,19 @@ def mover_at(known, nodes, theta, pools, rng, pull=30.0):
         int(rng.choice(np.flatnonzero(nodes["parent"] >= 0))),
     )
     return Mover(
-        model, Chain(nodes.copy(), theta.copy(), rng, np.eye(4) / 3, steps, np.log(pull), turn)
+        model,
+        Chain(
+            nodes.copy(),
+            theta.copy(),
+            rng,
+            np.eye(4) / 3,
+            steps,
+            np.log(pull),
+            -1.8,
+            20 * np.eye(3),
+            0.5,
+            turn,
+        ),
     )
 
 
@@ -227,7 +240,8 @@ MOVES = {
     "slide": _each_node(slide),
     "reroot": _each_node(reroot),
     "shift": _shifts,
-    "jump": Mover.move_all,
+    "glide": lambda mover: [mover.glide() for _ in range(3)],
+    "jump": lambda mover: [mover.jump() for _ in range(4)],
     "cycle": lambda mover: mover.cycle(10),
 }
 

@@ -148,7 +148,14 @@ def test_the_prior_alone_knows_the_constraints_and_no_cognates(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "other", [{"seed": 1}, {"prior_only": True}, {"ages": None}, {"exclude_concepts": "eat"}]
+    "other",
+    [
+        {"seed": 1},
+        {"prior_only": True},
+        {"as_mrbayes": True},
+        {"ages": None},
+        {"exclude_concepts": "eat"},
+    ],
 )
 def test_a_folder_with_another_run_is_left_alone(tmp_path, other):
     sampled(tmp_path, generations=240)
@@ -172,6 +179,8 @@ def test_a_damaged_checkpoint_is_named(tmp_path):
         ({"engine": "native", "write_only": True}, "--write-only has no effect"),
         ({"engine": "native", "chains": 4}, "--chains has no effect"),
         ({"engine": "mrbayes", "time_limit": 5}, "--time-limit has no effect"),
+        ({"engine": "mrbayes", "as_mrbayes": True}, "--as-mrbayes has no effect"),
+        ({"prior_only": True, "as_mrbayes": True}, "--as-mrbayes has no effect"),
         ({"engine": "beast"}, "Unknown engine"),
         ({"generations": 10}, "--generations must be from 192"),
         ({"time_limit": float("nan")}, "--time-limit must be at least 0"),
@@ -210,3 +219,17 @@ def test_mrbayes_samples_the_prior_and_gives_ages_too(tmp_path):
     rows = {row["ID"]: row for row in read_csv(tmp_path / "cldf" / "node_ages.csv")}
     assert not trace["LnL"].any() and 2100 <= result.ages["root"].median <= 2600
     assert rows["French"]["Age"] == "0.0" and 2000 <= float(rows["Latin"]["Age"]) <= 2100
+
+
+def test_tracers_reader_finds_the_columns_and_their_means(tmp_path, program):
+    """BEAST 1's loganalyser reads traces with the code that Tracer uses."""
+    sampled(tmp_path, generations=4800)
+    printed = program("loganalyser", "-burnin", 0, tmp_path / "chains" / "run1.log")
+    header, *rows = (
+        x.split("\t") for x in (tmp_path / "chains" / "run1.log").read_text().splitlines()
+    )
+    means = {x.split()[0]: x.split()[1] for x in printed.splitlines() if len(x.split()) > 4}
+    expected = np.array(rows, float).mean(axis=0)[1:]
+    assert [float(means[name]) for name in header[1:]] == pytest.approx(
+        expected, rel=1e-2, abs=1e-3
+    )

@@ -55,6 +55,7 @@ def sample_trees(
     generations: int | None = None,
     time_limit: float | None = None,
     prior_only: bool = False,
+    as_mrbayes: bool = False,
     sample_every: int | None = None,
     runs: int = 2,
     chains: int | None = None,
@@ -90,7 +91,8 @@ def sample_trees(
     detection = Detection(detect_cognates, transcription)
     sampling = Sampling(
         generations=generations, sample_every=sample_every, runs=runs, chains=chains,
-        time_limit=time_limit, prior_only=prior_only, burnin=burnin, seed=seed,
+        time_limit=time_limit, prior_only=prior_only, as_mrbayes=as_mrbayes, burnin=burnin,
+        seed=seed,
     )  # fmt: skip
     chosen = choose_engine(engine, Path(output), sampling, mb, write_only, read_only, workers)
     check_at_least(1, max_trees=max_trees, workers=workers)

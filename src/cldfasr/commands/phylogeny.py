@@ -34,6 +34,8 @@ def register(parser: argparse.ArgumentParser) -> None:
     option(group, "--seed", "N", "of the random numbers (default: 0)", type=arguments.seed)
     group = parser.add_argument_group("MrBayes")
     option(group, "--chains", "N", "of each run, all but one heated (default: 4)", type=int)
+    about = "let the native engine correct for unseen sets as MrBayes does, ignoring missing cells"
+    option(group, "--as-mrbayes", None, about, action="store_true")
     option(group, "--mb", "COMMAND", "how to start MrBayes (default: mb)")
     option(group, "--write-only", None, "write MrBayes's files and stop", action="store_true")
     option(group, "--read-only", None, "summarise the samples so far", action="store_true")

@@ -61,20 +61,41 @@ def log_likelihood(
     gradient: np.ndarray,
 ) -> float:
     """Also adds to `gradient` each branch's derivatives by its `change` and by `ones`."""
-    parent, language, _, change, ones = tree
     base, base_log = baseline(tree, start)
-    visits = find_visits(parent, language, start, classes, class_count)
+    visits = find_visits(tree[0], tree[1], start, classes, class_count)
     own, weight, result = prune(tree, visits, base, base_log, class_count)
-    everything = quad(0.0)
-    for k in range(class_count):
+    log_seen, unseen = correction(base_log, class_count * ascertainment * 1.0)
+    add_gradient(tree, visits, base, own, weight, unseen, gradient)
+    return result - log_seen
+
+
+@kernel
+def correction(base_log: Any, seen_count: float) -> tuple[float, Any]:
+    """The log chance that so many classes are seen at all, by which the likelihood is divided.
+
+    In the gradient, that is the same as adding the expected number of unseen classes, each of
+    them the baseline. That number comes second, by category.
+    """
+    unseen = exp(base_log)
+    seen = chance_seen(total(unseen))
+    return seen_count * math.log(seen), seen_count / seen / CATEGORIES * unseen
+
+
+@kernel(fastmath={"contract"})
+def add_gradient(
+    tree: Branches,
+    visits: Visits,
+    base: np.ndarray,
+    own: np.ndarray,
+    weight: np.ndarray,
+    unseen: Any,
+    gradient: np.ndarray,
+) -> None:
+    """Passes down the tree, and overwrites what `baseline` and `prune` have left."""
+    parent, _, _, change, ones = tree
+    everything = unseen
+    for k in range(len(weight)):
         everything = everything + load(weight, (k,))
-    if ascertainment:
-        # Divide by the chance that a class is seen at all. In the gradient, that is the same as
-        # adding the expected number of unseen classes, each of them the baseline.
-        unseen = exp(base_log)
-        seen = chance_seen(total(unseen))
-        result -= class_count * math.log(seen)
-        everything = everything + class_count / seen / CATEGORIES * unseen
     # The expected number of classes that a branch takes to 1, from 0 and from 1. The visits give
     # what they add to the baseline's.
     arriving = np.zeros((len(parent), 2, CATEGORIES))
@@ -98,7 +119,6 @@ def log_likelihood(
         by_down = (at_1 - kept) / down - kept / (1 - down)
         store(gradient, (v, 0), load(gradient, (v, 0)) + by_up * ones + by_down * (1 - ones))
         store(gradient, (v, 1), load(gradient, (v, 1)) + (by_up - by_down) * moved)
-    return result
 
 
 @kernel(fastmath={"contract", "nnan", "nsz"})
@@ -129,7 +149,7 @@ def find_visits(
     class_count: int,
 ) -> Visits:
     """Node by node, so that steps which follow each other need not wait for each other."""
-    size = len(parent)
+    size, start = len(parent), np.minimum(start, len(classes))  # A baseline alone has no cells.
     most = size * class_count + len(classes) + 1
     node, of_class = np.empty(most, np.uint32), np.empty(most, np.uint32)
     above, span = np.empty(most, np.uint32), np.empty((size, 2), np.uint32)

@@ -22,14 +22,22 @@ from cldfasr.trees.forest import PlacedTree
 SHAPE_BOUNDS = (0.05, 100.0)
 _MOST_ONES = 0.9
 _CONCEPTS_A_TASK = 32
+_QUANTILES = np.arange(CATEGORIES + 1) / CATEGORIES
 
 Result = TypeVar("Result")
 
 
 def gamma_rates(shape: float) -> np.ndarray:
     """The means of equally likely categories of a gamma distribution with mean 1 (Yang 1994)."""
-    cuts = special.gammaincinv(shape, np.arange(CATEGORIES + 1) / CATEGORIES)
-    return np.diff(special.gammainc(shape + 1, cuts)) * CATEGORIES
+    below = special.gammainc(shape + 1, special.gammaincinv(shape, _QUANTILES))
+    return (below[1:] - below[:-1]) * CATEGORIES
+
+
+def rates_by_shape(shape: float) -> np.ndarray:
+    """The derivatives of their logs by the shape's."""
+    step = 1e-5
+    higher, lower = (gamma_rates(shape * math.exp(side)) + 1e-300 for side in (step, -step))
+    return np.log(higher / lower) / (2 * step)
 
 
 def over_concepts(
@@ -81,9 +89,8 @@ class BinaryModel:
         log, by_amount, by_ones = map(
             sum, zip(*over_concepts(of_concepts, characters, workers), strict=True)
         )
-        by_log_amount, step = by_amount * amounts, 1e-5
-        higher, lower = (gamma_rates(self.shape * math.exp(side)) for side in (step, -step))
-        by_shape = by_log_amount.sum(axis=0) @ np.log(higher / lower) / (2 * step)
+        by_log_amount = by_amount * amounts
+        by_shape = by_log_amount.sum(axis=0) @ rates_by_shape(self.shape)
         return log, by_log_amount.sum(axis=1), np.array([by_log_amount.sum(), by_shape, by_ones])
 
     def fitted(

@@ -1,19 +1,19 @@
 """The binary likelihood of all concepts in one call, as a sampler needs it many times a second."""
 
-import math
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from cldfasr._util.jit import kernel
-from cldfasr._util.vectors import exp, store, total
+from cldfasr._util.vectors import exp, store
 from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.likelihood.binary import (
     CATEGORIES,
     Branches,
+    add_gradient,
     baseline,
-    chance_seen,
+    correction,
     find_visits,
     load,
     prune,
@@ -60,27 +60,42 @@ class Pools(NamedTuple):
             np.hstack([np.zeros((language_count, 0), np.int8), *pools, *baselines]).copy("C"),
         )
 
+    def ignoring_gaps(self) -> "Pools":
+        """As MrBayes has it: as if any language could have shown a class, even a missing one."""
+        languages = len(self.states)
+        return Pools(
+            np.vstack([self.start, np.arange(languages + 1)]),
+            self.classes,
+            np.append(self.cell_bounds, self.cell_bounds[-1]),
+            np.append(self.class_bounds, self.class_bounds[-1]),
+            np.append(0 * self.seen_counts, self.seen_counts.sum()),
+            np.pad(self.states, [(0, 0), (0, 1)]),
+        )
+
 
 class Pruned(NamedTuple):
     log: float  # the likelihood, given that each class is seen in some language
     weights: np.ndarray  # each class's posterior of the categories
     unseen: np.ndarray  # pools by categories: the likelihood of the baseline
+    gradient: np.ndarray  # as `add_gradient` leaves it, or empty
 
 
 @kernel
-def prune_pools(tree: Branches, pools: Pools) -> Pruned:
+def prune_pools(tree: Branches, pools: Pools, with_gradient: bool) -> Pruned:
     bounds, result = pools.class_bounds, 0.0
     weights, unseen = np.empty((bounds[-1], CATEGORIES)), np.empty((len(pools.start), CATEGORIES))
+    gradient = np.zeros((len(tree[0]) * with_gradient, 2, CATEGORIES))
     for pool in range(len(pools.start)):
         start, count = pools.start[pool], bounds[pool + 1] - bounds[pool]
         classes = pools.classes[pools.cell_bounds[pool] : pools.cell_bounds[pool + 1]]
         base, base_log = baseline(tree, start)
         visits = find_visits(tree[0], tree[1], start, classes, count)
-        _, weight, log = prune(tree, visits, base, base_log, count)
+        own, weight, log = prune(tree, visits, base, base_log, count)
         for k in range(count):
             store(weights, (bounds[pool] + k,), load(weight, (k,)))
         store(unseen, (pool,), exp(base_log))
-        result += log - pools.seen_counts[pool] * math.log(
-            chance_seen(total(load(unseen, (pool,))))
-        )
-    return Pruned(result, weights, unseen)
+        log_seen, expected = correction(base_log, pools.seen_counts[pool])
+        result += log - log_seen
+        if with_gradient:
+            add_gradient(tree, visits, base, own, weight, expected, gradient)
+    return Pruned(result, weights, unseen, gradient)

@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 import numpy as np
 
-from cldfasr._util.errors import InputError, check_at_least
+from cldfasr._util.errors import InputError, check_at_least, no_effect
 from cldfasr.characters.exports import write_taxa
 from cldfasr.io.files import write_errors
 from cldfasr.io.folder import replacing
@@ -30,12 +30,15 @@ class Sampling:
     chains: int | None = None  # of each run: one cold, the others heated
     time_limit: float | None = None  # in minutes
     prior_only: bool = False
+    as_mrbayes: bool = False  # correct for unseen sets as if no cell were missing
     burnin: float = 0.25
     seed: int = 0
 
     def __post_init__(self) -> None:
         if self.runs < 2:
             raise InputError("Convergence is judged by comparing runs. Give --runs 2 or more.")
+        if self.as_mrbayes and self.prior_only:
+            raise no_effect("as_mrbayes", "the cognates, which --prior-only leaves out")
         check_at_least(0, burnin=self.burnin, seed=self.seed, time_limit=self.time_limit)
         check_at_least(
             1, generations=self.generations, sample_every=self.sample_every, chains=self.chains
@@ -81,8 +84,8 @@ def set_up(folder: Path, model: str, languages: Sequence[str], is_started: bool)
 
 def other_run(folder: Path) -> InputError:
     return InputError(
-        f"{folder} holds a run with other data, constraints, ages or chains. Give the "
-        "options that it was started with, or another folder."
+        f"{folder} holds a run with other data, constraints, ages or chains, or of another "
+        "version. Give the options that it was started with, or another folder."
     )
 
 

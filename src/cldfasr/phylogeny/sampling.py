@@ -62,6 +62,8 @@ class MrBayes:
             raise InputError("--write-only and --read-only exclude each other. Give one.")
         if self.sampling.time_limit is not None:
             raise no_effect("time_limit", "--engine native")
+        if self.sampling.as_mrbayes:
+            raise no_effect("as_mrbayes", "--engine native")
         mrbayes.Chains.of(self.sampling)
 
     def sampled(self, work: Path, known: Constraints) -> tuple[str, Posterior | None]:

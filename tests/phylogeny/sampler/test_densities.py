@@ -13,6 +13,7 @@ from cldfasr.lexicon.load import load_lexicon
 from cldfasr.likelihood.pooled import Pools
 from cldfasr.phylogeny.priors import Priors
 from cldfasr.phylogeny.sampler import prior
+from cldfasr.phylogeny.sampler.glide import Glider
 from cldfasr.phylogeny.sampler.nodes import NODE
 from cldfasr.phylogeny.sampler.sides import in_place
 from cldfasr.trees.newick import parse_newick
@@ -36,6 +37,18 @@ def test_the_likelihood_is_that_of_plain_pruning():
         assert mover.pruned.log == pytest.approx(expected, abs=1e-7)
         assert mover.pruned.weights == pytest.approx((found[:, :-2] / seen / 4).T)
     assert len(movers) > 5
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_point_stands_for_its_state_and_the_gradient_is_that_of_its_density(case):
+    for mover in with_data(case, 6):
+        nodes, theta = mover.chain.nodes, mover.chain.theta
+        glider = Glider(mover.target, nodes, theta, 0.3)
+        assert glider.chart.nodes["age"] == pytest.approx(nodes["age"])
+        assert glider.chart.nodes["log_length"] == pytest.approx(nodes["log_length"])
+        point, steps = glider.start.point, 1e-6 * np.eye(len(glider.start.point))
+        rises = [glider._spot(point + x).log - glider._spot(point - x).log for x in steps]
+        assert glider.start.gradient == pytest.approx(np.array(rises) / 2e-6, rel=0.03, abs=0.05)
 
 
 @pytest.mark.parametrize("case", ["dated tips", "dated clades"])
@@ -99,12 +112,10 @@ def states_of_mrbayes(folder, ages):
     ],
 )
 def test_the_likelihood_and_the_prior_are_mrbayess(tmp_path, program, ages):
-    # MrBayes's ascertainment takes no note of missing cells, so these concepts have none.
-    lexicon = load_lexicon(cldfasr.EXAMPLE)
-    is_full = cognate_characters(lexicon).known.all(axis=1)
-    concepts = [x.id for x, full in zip(lexicon.concepts, is_full, strict=True) if full]
+    whole = load_lexicon(cldfasr.EXAMPLE)
+    lexicon = whole.with_forms(whole.forms.language != whole.forms.concept % 5)
     options = {"generations": 3000, "sample_every": 100, "chains": 1, "write_only": True}
-    cldfasr.sample_trees(lexicon, tmp_path, ages=ages or None, concepts=concepts, **options)
+    cldfasr.sample_trees(lexicon, tmp_path, ages=ages or None, **options)
     script = tmp_path / "mrbayes" / "run.nex"
     script.write_text(script.read_text().replace("set ", "set precision=15 usebeagle=no "))
     program("mb", "run.nex", folder=script.parent)
@@ -112,8 +123,8 @@ def test_the_likelihood_and_the_prior_are_mrbayess(tmp_path, program, ages):
     ids, characters = lexicon.language_ids, cognate_characters(lexicon)
     groups = {name: ids if name == "root" else name.split(",") for name in ages}
     known = Priors([], {frozenset(map(ids.index, groups[x])): age for x, age in ages.items()})
-    states = characters.binary_matrix()[:, is_full[characters.class_character]]
-    pools, differences = Pools.joined([states], len(ids)), []
+    assert not characters.known.all(axis=1).any()
+    pools, differences = Pools.of(characters, np.arange(len(ids))).ignoring_gaps(), []
     for row, nodes, theta in states_of_mrbayes(script.parent, known.ages):
         mover = mover_at(known, nodes, theta, pools, np.random.default_rng(0))
         assert mover.pruned.log == pytest.approx(row["LnL"], abs=2e-3)  # It has single precision.

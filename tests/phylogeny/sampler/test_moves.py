@@ -8,8 +8,12 @@ from hypothesis import strategies as st
 
 from cldfasr.likelihood.pooled import Pools
 from cldfasr.phylogeny.priors import Priors
-from cldfasr.phylogeny.sampler.chain import Chain, Model, Mover
+from cldfasr.phylogeny.sampler import glide
+from cldfasr.phylogeny.sampler.chain import Chain, Mover
+from cldfasr.phylogeny.sampler.chart import go_to
+from cldfasr.phylogeny.sampler.prior import log_prior
 from cldfasr.phylogeny.sampler.start import clock_distances
+from cldfasr.phylogeny.sampler.target import Model
 from cldfasr.trees.newick import parse_newick
 
 
@@ -21,7 +25,7 @@ def test_each_move_and_all_together_keep_the_prior(case):
 
 @pytest.mark.parametrize("case", ["constrained", "dated tips"])
 def test_with_data_they_keep_the_posterior(case):
-    moves = {name: MOVES[name] for name in ("branches", "jump", "cycle")}
+    moves = {name: MOVES[name] for name in ("branches", "glide", "jump", "cycle")}
     for name, (scores, share_moved) in drifts(CASES[case], moves, 400, classes=20).items():
         assert np.abs(scores).max() < 4 and share_moved > 0.3, name
 
@@ -32,6 +36,15 @@ def test_a_move_without_its_jacobian_would_be_noticed(monkeypatch):
     right = chain.jumped
     monkeypatch.setattr(chain, "jumped", lambda *given: (*right(*given)[:2], 0.0))
     assert np.abs(drifts(CASES["undated"], {"": MOVES["jump"]}, 250, 0)[""][0]).max() > 4
+
+
+def test_a_glide_without_its_jacobian_would_be_noticed(monkeypatch):
+    def without(chart, point):
+        go_to(chart, point)
+        return log_prior(chart.nodes, chart.theta, chart.process)
+
+    monkeypatch.setattr(glide, "go_to", without)
+    assert np.abs(drifts(CASES["undated"], {"": MOVES["glide"]}, 250, 0)[""][0]).max() > 4
 
 
 def test_one_long_chain_finds_the_whole_prior():

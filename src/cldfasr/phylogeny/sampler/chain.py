@@ -3,19 +3,18 @@
 import copy
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import expit, logit
 
-from cldfasr.likelihood.binary import change_probabilities
 from cldfasr.likelihood.local import lay_out
-from cldfasr.likelihood.models import gamma_rates
-from cldfasr.likelihood.pooled import Pools, Pruned, prune_pools
+from cldfasr.likelihood.pooled import Pruned
 from cldfasr.phylogeny.priors import Priors
+from cldfasr.phylogeny.sampler.chart import SHARED
 from cldfasr.phylogeny.sampler.dating import lines_of, redate
-from cldfasr.phylogeny.sampler.nodes import postorder
+from cldfasr.phylogeny.sampler.glide import Glider
 from cldfasr.phylogeny.sampler.prior import (
     CLOCK,
     NET,
@@ -30,24 +29,13 @@ from cldfasr.phylogeny.sampler.prior import (
 )
 from cldfasr.phylogeny.sampler.sides import Sides
 from cldfasr.phylogeny.sampler.start import start_nodes
+from cldfasr.phylogeny.sampler.target import Model, Target, change_a_redraw, redraw_rates
 from cldfasr.phylogeny.sampler.tour import tour
 
-JUMPS = 4  # tries in a cycle
 # The shares of accepted proposals that tuning aims at.
-_JUMP_SHARE, _RESIZE_SHARE, _LINE_SHARE = 0.25, 0.6, 0.44
+_JUMP_SHARE, _RESIZE_SHARE, _LINE_SHARE, _GLIDE_SHARE = 0.25, 0.6, 0.44, 0.65
 _LONGEST_STEP = 5.0
-
-
-class Model(NamedTuple):
-    pools: Pools
-    process: Process
-
-    @staticmethod
-    def of(pools: Pools, priors: Priors) -> "Model":
-        least, mean = priors.root_guess
-        count = len(pools.states)
-        rate = 0.0 if frozenset(range(count)) in priors.ages else 1 / (mean - least)
-        return Model(pools, Process(count, bool(priors.ages), priors.has_ancient_tips, rate))
+_MEASURED = 0.2  # the share of the tuning cycles that measure the curvature
 
 
 @dataclass(eq=False)
@@ -60,6 +48,9 @@ class Chain:
     jump: np.ndarray  # a root of the covariance of `jumped`'s steps
     steps: np.ndarray  # the log length of a step along each line of the clock
     log_pull: float
+    log_leap: float  # the size of a glide's steps
+    curvature: np.ndarray  # of the log posterior, in the parameters that a glide moves
+    strictness: float = 0.3  # see `Chart`
     turn: int = 0  # the node that has moved last
 
     @classmethod
@@ -69,7 +60,7 @@ class Chain:
         nodes, speed = start_nodes(distances, priors, rng)
         theta = 0.3 * rng.standard_normal(PARAMETERS)
         theta[ONES] += logit(ones)
-        speed *= _change_a_redraw(theta)
+        speed *= change_a_redraw(theta)
         if not model.process.is_dated:
             nodes["age"], speed = nodes["age"] * speed, 1.0
         time = _times(nodes)[nodes["parent"] >= 0]
@@ -81,7 +72,8 @@ class Chain:
         classes = model.pools.class_bounds[-1] + 1
         jump = np.eye(4) / math.sqrt(classes)
         steps = np.full(len(lines_of(model.process)), -math.log(len(nodes)) / 2)
-        return cls(nodes, theta, rng, jump, steps, math.log(classes / 4))
+        of_glides = -2.0, np.eye(len(SHARED)) * classes
+        return cls(nodes, theta, rng, jump, steps, math.log(classes / 4), *of_glides)
 
     def copy(self) -> Self:
         return copy.deepcopy(self)
@@ -96,19 +88,21 @@ class Mover:
     def __init__(self, model: Model, chain: Chain) -> None:
         self.model, self.chain = model, chain
         self.sides, self._lines = Sides.empty(model.pools), lines_of(model.process)
+        self.target = Target(model, chain.nodes)
         self._evaluate()
 
     def cycle(self, turns: int, gain: float = 0.0) -> None:
         """With a gain, the steps are tuned, and the chain is no sample yet."""
         self.move_branches(turns, gain)
         self.move_ages(gain)
-        self.move_all(gain)
+        self.glide(gain)
+        self.jump(gain)
 
     def move_branches(self, turns: int, gain: float = 0.0) -> None:
         chain, pools, ones = self.chain, self.model.pools, expit(self.chain.theta[ONES])
-        columns = self.sides.columns._replace(rates=_redraw_rates(chain.theta), ones=ones)
+        columns = self.sides.columns._replace(rates=redraw_rates(chain.theta), ones=ones)
         lay_out(columns, pools, self.pruned, chain.rng.random(len(self.pruned.weights)))
-        pull = math.exp(chain.log_pull) / _change_a_redraw(chain.theta)
+        pull = math.exp(chain.log_pull) / change_a_redraw(chain.theta)
         rates, self.sides = (
             rates_of(chain.theta, self.model.process),
             self.sides._replace(columns=columns),
@@ -123,36 +117,50 @@ class Mover:
         chain.steps = (chain.steps + gain * (shares - _LINE_SHARE)).clip(
             max=math.log(_LONGEST_STEP)
         )
-        self._evaluate()
 
     @np.errstate(all="ignore")  # A step that overflows is refused.
-    def move_all(self, gain: float = 0.0) -> None:
-        """The steps learn their shape as in Vihola's (2012) robust adaptive Metropolis."""
+    def glide(self, gain: float = 0.0) -> None:
+        chain, rng = self.chain, self.chain.rng
+        self.target = Target(self.model, chain.nodes)
+        glider = Glider(self.target, chain.nodes, chain.theta, chain.strictness)
+        if gain and rng.random() < _MEASURED and (found := glider.measured()):
+            chain.curvature = chain.curvature + min(3 * gain, 1) * (found[0] - chain.curvature)
+            chain.strictness += min(3 * gain, 1) * (found[1] - chain.strictness)
+        step = math.exp(chain.log_leap) * rng.uniform(0.6, 1.2)
+        speed = rng.standard_normal(len(SHARED) + 2 * len(chain.nodes))
+        spot, ratio = glider.glide(step, chain.curvature, speed)
+        chain.log_leap += gain * (_chance(ratio) - _GLIDE_SHARE)
+        if spot and rng.random() < _chance(ratio):
+            chain.nodes, chain.theta = glider.chart.nodes, glider.chart.theta
+        else:
+            spot = glider.start
+        self._evaluate(spot.pruned if spot else None)
+
+    @np.errstate(all="ignore")
+    def jump(self, gain: float = 0.0) -> None:
+        """Its steps learn their shape as in Vihola's (2012) robust adaptive Metropolis.
+
+        It moves `igrvar` where the data say little, which a glide cannot.
+        """
         chain, process = self.chain, self.model.process
-        for normal in chain.rng.standard_normal((JUMPS, len(chain.jump))):
-            step = chain.jump @ normal
-            nodes, theta, jacobian = jumped(chain.nodes, chain.theta, process, step)
-            prior, pruned = log_prior(nodes, theta, process), self._pruned(nodes, theta)
-            ratio = prior + pruned.log - self.log_prior - self.pruned.log + jacobian
-            chance = math.exp(min(ratio, 0)) if math.isfinite(ratio) else 0.0
-            if chain.rng.random() < chance:
-                chain.nodes, chain.theta, self.log_prior, self.pruned = nodes, theta, prior, pruned
-            if gain:
-                growth = math.sqrt(1 + min(8 * gain, 2) * (chance - _JUMP_SHARE)) - 1
-                chain.jump += growth * np.outer(step, normal) / (normal @ normal)
+        step = chain.jump @ (normal := chain.rng.standard_normal(len(chain.jump)))
+        nodes, theta, jacobian = jumped(chain.nodes, chain.theta, process, step)
+        prior, pruned = log_prior(nodes, theta, process), self.target.pruned(nodes, theta)
+        chance = _chance(prior + pruned.log - self.log_prior - self.pruned.log + jacobian)
+        if chain.rng.random() < chance:
+            chain.nodes, chain.theta, self.log_prior, self.pruned = nodes, theta, prior, pruned
+        if gain:
+            growth = math.sqrt(1 + min(16 * gain, 2) * (chance - _JUMP_SHARE)) - 1
+            chain.jump += growth * np.outer(step, normal) / (normal @ normal)
 
-    def _evaluate(self) -> None:
+    def _evaluate(self, pruned: Pruned | None = None) -> None:
         nodes, theta = self.chain.nodes, self.chain.theta
-        self.order, self.parent = postorder(nodes)
-        self._language = np.where(nodes["left"][self.order] < 0, self.order, np.int32(-1))
         self.log_prior = log_prior(nodes, theta, self.model.process)
-        self.pruned = self._pruned(nodes, theta)
+        self.pruned = pruned or self.target.pruned(nodes, theta)
 
-    def _pruned(self, nodes: np.ndarray, theta: np.ndarray) -> Pruned:
-        amounts = np.exp(nodes["log_length"][self.order])[:, None] * _redraw_rates(theta)
-        tree = self.parent, self._language, np.zeros(len(nodes), bool)
-        ones = float(expit(theta[ONES]))
-        return prune_pools((*tree, change_probabilities(amounts), ones), self.model.pools)
+
+def _chance(log_ratio: float) -> float:
+    return math.exp(min(log_ratio, 0)) if math.isfinite(log_ratio) else 0.0
 
 
 def jumped(
@@ -188,12 +196,3 @@ def _log_gamma_moments(shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _times(nodes: np.ndarray) -> np.ndarray:
     return nodes["age"][nodes["parent"]] - nodes["age"]
-
-
-def _change_a_redraw(theta: np.ndarray) -> float:
-    """Lengths count changes, but the likelihood counts redraws, which may give the same state."""
-    return 2 * expit(theta[ONES]) * expit(-theta[ONES])
-
-
-def _redraw_rates(theta: np.ndarray) -> np.ndarray:
-    return gamma_rates(math.exp(theta[SHAPE])) / _change_a_redraw(theta)

@@ -14,13 +14,14 @@ from cldfasr.likelihood.local import Columns
 from cldfasr.likelihood.pooled import Pools
 from cldfasr.phylogeny.posterior import Sampling, check_length
 from cldfasr.phylogeny.priors import Priors
-from cldfasr.phylogeny.sampler.chain import Chain, Model, Mover
+from cldfasr.phylogeny.sampler.chain import Chain, Mover
 from cldfasr.phylogeny.sampler.samples import Recorder
+from cldfasr.phylogeny.sampler.target import Model
 
 WARM_UP = 500  # cycles that tune the steps, and give no samples
 FIRST_TEST, GROWTH = 1000, 1.2  # the cycle of the first test, and the factor to each next one
 MOST_SAMPLES = 8000  # of a run: beyond them, every second one is dropped
-_VERSION = 1  # of the checkpoint
+_VERSION = 2  # of the checkpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Plan:
         order = np.argsort(characters.languages)
         languages, priors = [characters.languages[at] for at in order], priors.in_order(order)
         pools = Pools.joined([], len(order)) if sampling.prior_only else Pools.of(characters, order)
+        pools = pools.ignoring_gaps() if sampling.as_mrbayes else pools
         model, recorder = Model.of(pools, priors), Recorder(languages, priors)
         plan = Plan(languages, priors, model, characters.share_of_ones / 2, sampling, recorder)
         if sampling.generations:
@@ -63,7 +65,8 @@ class Plan:
     @property
     def settings(self) -> dict[str, object]:
         """Those that a run cannot change on its way."""
-        own = {name: getattr(self.sampling, name) for name in ("seed", "runs", "prior_only")}
+        names = "seed", "runs", "prior_only", "as_mrbayes"
+        own = {name: getattr(self.sampling, name) for name in names}
         return {"version": _VERSION, "interval": self.interval, **own}
 
     def generation(self, cycle: int) -> int:

@@ -43,13 +43,14 @@ class Recorder:
 
     def record(self, mover: Mover, generation: int) -> tuple:
         nodes, theta = mover.chain.nodes, mover.chain.theta
-        age, clock = nodes["age"][mover.order], math.exp(theta[CLOCK])
-        time = (age[mover.parent] - age).sum()
+        order, parent = mover.target.order, mover.target.parent
+        age, clock = nodes["age"][order], math.exp(theta[CLOCK])
+        time = (age[parent] - age).sum()
         trace = [mover.pruned.log, mover.log_prior, age[-1] * clock, time * clock]
         trace += [natural(theta[at]) for at, natural in self._parameters]
         if self._is_dated:
             trace += [age[-1] * self._years, *nodes["age"][self._ancient] * self._years]
-        return generation, trace, mover.order, mover.parent, age * self._years
+        return generation, trace, order, parent, age * self._years
 
     def traces(self, runs: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
         """For each name, runs by samples."""

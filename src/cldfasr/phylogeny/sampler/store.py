@@ -44,7 +44,8 @@ def load(folder: Path, settings: Mapping[str, object]) -> Progress | None:
     try:
         with np.load(content) as file:
             about = json.loads(str(file["about"]))
-            for run, state in enumerate(about["random"]):
+            is_same = about["settings"] == settings  # Another version has other arrays.
+            for run, state in enumerate(about["random"] * is_same):
                 own = {name: file[f"{name}{run}"][()] for name in _ARRAYS}
                 # The file forgets the records' alignment, and kernels would be compiled anew.
                 own["nodes"] = own["nodes"].astype(NODE)
@@ -53,6 +54,6 @@ def load(folder: Path, settings: Mapping[str, object]) -> Progress | None:
             samples = [file[f"samples{run}"] for run in range(len(chains))]
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile):
         raise InputError(f"{path} is damaged. Copy it again, or delete it to start anew.") from None
-    if about["settings"] != settings:
+    if not is_same:
         raise other_run(folder)
     return Progress(about["cycle"], chains, samples)
