@@ -90,6 +90,8 @@ def by_mrbayes(name, work, scale, mended=None):
             model = folder / "mrbayes" / MODEL
             model.write_text(model.read_text().replace("lset ", partition(coded(name)) + "lset "))
     seconds = timed([mended or "mb", mrbayes.SCRIPT], folder / "mrbayes")[0]
+    for file in folder.glob("mrbayes/*.p"):  # Parameters that partitions share have this suffix.
+        file.write_text(file.read_text().replace("{all}", ""))
     return traces(*sorted(folder.glob("mrbayes/*.p"))), seconds
 
 
@@ -158,7 +160,6 @@ def agreement(work, scale):
     pairs = [("BCD", False, None), ("dravlex", False, None), ("dravlex", True, None)]
     for name, as_mrbayes, program in pairs + [("dravlex", False, mended)] * bool(mended):
         theirs, characters = by_mrbayes(name, work, scale, program)[0], coded(name)
-        theirs = {key.removesuffix("{all}"): values for key, values in theirs.items()}
         language_of = dict(zip(safe_names(characters.languages), characters.languages, strict=True))
         folder = work / f"{name}-{'mended' if program else 'mrbayes'}" / "mrbayes"
         found = mrbayes.read_posterior(folder, Sampling(), language_of)
