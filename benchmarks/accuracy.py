@@ -11,6 +11,7 @@ from measure import print_table
 from scipy import optimize
 from standards import REAL, SIMULATED
 
+from cldfasr.characters.blocks import blocks
 from cldfasr.reconstruction.auto import Auto
 from cldfasr.reconstruction.competition import Signs, Weights, likely_classes
 from cldfasr.reconstruction.evaluation import score
@@ -75,26 +76,20 @@ class Case:
         self.standard, self.data, self.gold = standard, data, gold
         auto, characters = Auto(data), data.characters
         row = np.searchsorted(data.forest.summary.inner, gold.node)
-        # One row a concept, padded with classes that cannot be present.
-        place = (
-            np.arange(characters.class_count) - characters.class_start[characters.class_character]
-        )
-        self.cells = characters.class_character, place
-        self.signs = Signs(*np.zeros((4, characters.character_count, place.max() + 1)))
-        self.signs.lateness[:], self.signs.antiquity[:] = 1e3, 1
-        for concept in characters.coded_characters:
-            for padded, sign in zip(self.signs, auto.signs(concept), strict=True):
-                padded[concept, : characters.cells[concept].class_count] = sign[row]
+        (self.block,) = blocks(characters, characters.class_count)
+        own = [np.broadcast_arrays(*auto.signs(block)) for block in blocks(characters, 500)]
+        self.signs = Signs(*np.hstack([[sign[row] for sign in signs] for signs in own]))
         self.is_known = np.isin(characters.class_character, standard.known_concepts(data))
 
     def log_loss(self, weights):
         """For each gold class."""
-        chances, truth = weights.probabilities(self.signs)[self.cells], self.gold.classes
+        chances, truth = weights.probabilities(self.signs, self.block), self.gold.classes
         right = np.where(truth, chances, 1 - chances)[self.is_known]
         return -np.log(right.clip(1e-6)).sum() / truth.sum()
 
     def f_score(self, weights):
-        selected = np.flatnonzero(likely_classes(weights.probabilities(self.signs))[self.cells])
+        chances = weights.probabilities(self.signs, self.block)
+        selected = np.flatnonzero(likely_classes(chances, self.block))
         return score(selected, self.gold.classes, self.data.characters).f_score
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from measure import CLDFBENCH, DATA, best_time, print_table, run_process
 from steps import on_trees
 
+from cldfasr.characters.blocks import blocks
 from cldfasr.reconstruction import ml, parsimony, sankoff
 from cldfasr.trees.forest import Forest
 from cldfasr.trees.newick import format_newick
@@ -63,7 +64,7 @@ def kernel_times(data):
     data = replace(data, forest=(forest := Forest(tree, [tree], characters.languages)))
 
     def all_nodes(scorer):
-        return [scorer.scores(concept).shape for concept in characters.coded_characters]
+        return [scorer.scores(block).shape for block in blocks(characters, 50)]
 
     def score():
         for cells in characters.cells:

@@ -3,6 +3,7 @@ import pytest
 from builders import random_tree
 from scipy.special import logsumexp
 
+from cldfasr.characters.blocks import Batch
 from cldfasr.characters.matrix import Cells
 from cldfasr.likelihood import binary
 from cldfasr.likelihood.models import BinaryModel, gamma_rates
@@ -39,7 +40,7 @@ def test_large_trees_are_accurate_also_in_small_probabilities(model, most_childr
     has[:, 0], has[rng.random(500) < 0.1] = False, False
     cells = Cells(np.append(0, has.sum(axis=1).cumsum()), np.nonzero(has)[1].copy(), 19)
     log, expected = in_logarithms(on_tree, model, has)
-    found = model.posteriors([on_tree])(cells)
+    found = model.posteriors([on_tree])(Batch.joined([cells]))
     np.testing.assert_allclose(found, expected[tree.inner], rtol=1e-7, atol=1e-100)
     amounts = np.outer(on_tree.length * model.rate, gamma_rates(model.shape))
     branches = (*on_tree[:3], binary.change_probabilities(amounts), model.ones)

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from scipy import special, stats
 from steps import on_trees
 
+from cldfasr.characters.blocks import Batch
 from cldfasr.characters.cognates import cognate_characters
-from cldfasr.likelihood.models import BinaryModel, MultistateModel, gamma_rates
+from cldfasr.likelihood.models import BinaryModel, MultistateModel, gamma_rates, joint_posteriors
 from cldfasr.phylogeny.lengths import with_fitted_lengths
 from cldfasr.trees.forest import placed
 from cldfasr.trees.newick import format_newick, parse_newick
@@ -24,9 +25,7 @@ def small_case(rng):
 
 def marginals(model, characters, tree):
     """Inner nodes by classes."""
-    return np.hstack(
-        [model.posteriors([tree])(characters.cells[c]) for c in characters.coded_characters]
-    )
+    return model.posteriors([tree])(Batch.joined([x for x in characters.cells if x.class_count]))
 
 
 def test_gamma_rates_are_the_means_of_the_quartiles():
@@ -93,14 +92,16 @@ def test_trees_and_roots_are_averaged():
     rng = np.random.default_rng(2)
     trees = [random_tree(rng, 6) for _ in range(2)]
     characters = cognate_characters(random_lexicon(rng, trees[0].tip_labels, concepts=1))
-    model, cells = BinaryModel(0.3), characters.cells[0]
+    model, cells = BinaryModel(0.3), Batch.joined(characters.cells[:1])
     weights = [rng.dirichlet(np.ones(len(tree))) * ~tree.is_tip for tree in trees]
     each = [marginals(model, characters, placed(tree, characters.languages)) for tree in trees]
     expected = np.mean(
         [w[t.inner] @ rows for w, t, rows in zip(weights, trees, each, strict=True)], axis=0
     )
     both = [placed(tree, characters.languages, trees[0]) for tree in trees]
-    assert model.posteriors(both, weights)(cells)[-1] == pytest.approx(expected)
+    assert joint_posteriors([model], both, weights)(cells, cells.class_count)[
+        0, -1
+    ] == pytest.approx(expected)
     assert model.posteriors(both)(cells)[-1] == pytest.approx((each[0][-1] + each[1][-1]) / 2)
 
 

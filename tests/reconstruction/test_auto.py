@@ -7,6 +7,7 @@ from hypothesis import given
 from scipy import linalg
 
 from cldfasr import reconstruct
+from cldfasr.characters.blocks import Block, blocks
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.likelihood.compounding import bare_probabilities
 from cldfasr.reconstruction.age import lateness
@@ -46,10 +47,16 @@ def test_compounding_equals_brute_force_on_the_rate_matrix(rng):
             chance *= row[state[node]] if node in state else row[own].sum() if own.any() else 1
         joint[tree.inner, states] += chance
     log, found = bare_probabilities(
-        *on_tree[:2], on_tree.length, allowed, extending, shedding, bare
+        *on_tree[:2],
+        on_tree.length,
+        allowed,
+        np.array(allowed.shape[1:]),
+        extending,
+        shedding,
+        bare,
     )
     assert log == pytest.approx(np.log(joint[-1].sum()))
-    assert found[tree.inner] == pytest.approx(joint[tree.inner, 0] / joint[-1].sum())
+    assert found[tree.inner, 0] == pytest.approx(joint[tree.inner, 0] / joint[-1].sum())
 
 
 @given(seeds)
@@ -60,14 +67,19 @@ def test_competition_equals_the_sum_over_all_sets(rng):
     each = (odds**weights.evidence * np.exp(age))[0]
     sets = np.array(list(itertools.product([False, True], repeat=4)))
     chances = np.array([each[s].prod() * weights.synonymy ** max(s.sum() - 1, 0) for s in sets])
-    assert weights.probabilities(signs)[0] == pytest.approx(chances @ sets / chances.sum())
+    assert weights.probabilities(signs, Block([0], np.array([0, 4])))[0] == pytest.approx(
+        chances @ sets / chances.sum()
+    )
 
 
 @given(seeds)
 def test_lateness_is_the_depth_of_the_common_ancestor(rng):
     tree = random_tree(rng, 8)
     characters = cognate_characters(random_lexicon(rng, tree.tip_labels, concepts=1))
-    found, depth = lateness(placed(tree, characters.languages), characters.cells[0]), tree.depths()
+    found, depth = (
+        lateness([placed(tree, characters.languages)], characters.cells[0]),
+        tree.depths(),
+    )
     for row, node in enumerate(tree.inner):
         height = depth[tree.first[node] : node].max() - depth[node]
         for k, column in enumerate(characters.binary_matrix().T):
@@ -143,3 +155,16 @@ def test_a_single_concept_does_not_drive_the_parameters_to_their_bounds():
     result = reconstruct(words, "((A:1,B:1):1,C:2);")
     assert all(0.05 < value < 10 for value in result.parameters.values())
     assert [state.cognateset for state in result.selected()] == ["x"]
+
+
+@pytest.mark.parametrize("name", ["liusinitic", "crossandean"])
+def test_the_size_of_the_blocks_changes_nothing(data, monkeypatch, name):
+    """These have partial cognates and loans, whose columns the concepts of a block must not mix."""
+    found = []
+    for size in (1, 5000):
+        monkeypatch.setattr(
+            "cldfasr.reconstruction.states.blocks",
+            lambda characters, _, size=size: blocks(characters, size),
+        )
+        found.append(reconstruct(data / "lexibank" / name, max_trees=3))
+    assert found[0] == found[1]

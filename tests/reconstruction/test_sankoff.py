@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from steps import on_trees
 
 from cldfasr import InputError, reconstruct
+from cldfasr.characters.blocks import blocks
 from cldfasr.reconstruction import parsimony, sankoff
 from cldfasr.trees.newick import format_newick
 
@@ -28,7 +29,7 @@ def test_binary_equals_brute_force(rng):
             for k in range(characters.class_count)
         ]
     )
-    scores = sankoff.binary(data, gain, loss).scores(0)
+    scores = sankoff.binary(data, gain, loss).scores(*blocks(data.characters, 99))
     assert scores == pytest.approx((costs[..., 0] - costs[..., 1]).T)
     _, absent = parsimony.binary_upward(
         *data.forest.placed[0][:2], *characters.cells[0], gain, loss
@@ -46,7 +47,7 @@ def test_multistate_equals_brute_force(rng, is_weighted):
     sets = characters.class_label
     by_pair = {(sets[i], sets[j]): cost for (i, j), cost in np.ndenumerate(matrix)}
     scorer = sankoff.multistate(data, by_pair if is_weighted else None)
-    assert scorer.scores(0) == pytest.approx(costs.min() - costs)
+    assert scorer.scores(*blocks(data.characters, 99)) == pytest.approx(costs.min() - costs)
 
 
 WORDS = lexicon_of({"sun": {"A": "x", "B": "y"}, "moon": {"A": "x", "B": "y"}})

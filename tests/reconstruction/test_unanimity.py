@@ -6,9 +6,11 @@ from builders import random_lexicon, random_tree, seeds
 from hypothesis import given
 
 from cldfasr import reconstruct
+from cldfasr.characters.blocks import blocks
 from cldfasr.characters.cognates import cognate_characters
 from cldfasr.lexicon.cells import NOT_CODED_MARKS
 from cldfasr.reconstruction.unanimity import unanimous
+from cldfasr.trees.forest import Forest
 
 
 def shared_classes(tree, characters):
@@ -22,8 +24,8 @@ def shared_classes(tree, characters):
 def test_unanimity_follows_its_definition(rng):
     tree = random_tree(rng, 9)
     characters = cognate_characters(random_lexicon(rng, tree.tip_labels, 8, letters="ab"))
-    tips = tree.tips_of(characters.languages)
-    found = np.hstack([unanimous(tree, tips, cells) for cells in characters.cells])
+    forest = Forest(tree, [tree], characters.languages)
+    found = np.hstack([unanimous(forest, characters, block) for block in blocks(characters, 5)])
     assert (found == shared_classes(tree, characters)).all()
 
 

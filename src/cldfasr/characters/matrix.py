@@ -90,18 +90,18 @@ class Characters:
     @cached_property
     def cells(self) -> list[Cells]:
         """By character."""
-        languages = np.arange(len(self.languages) + 1)
-        return [
-            Cells(
-                np.searchsorted(self.pair_language[self.pairs_of(character)], languages),
-                self.pair_class[self.pairs_of(character)] - first,
-                after - first,
-            )
-            for character, (first, after) in enumerate(pairwise(self.class_start.tolist()))
-        ]
+        size, character = len(self.languages) + 1, self.class_character[self.pair_class]
+        sizes = np.bincount(
+            character * size + self.pair_language + 1, None, self.character_count * size
+        )
+        classes = self.pair_class - self.class_start[character]
+        parts = [classes[first:after] for first, after in pairwise(self._pair_start.tolist())]
+        starts = sizes.reshape(-1, size).cumsum(axis=1)
+        return list(map(Cells, starts, parts, np.diff(self.class_start).tolist()))
 
-    def pairs_of(self, character: int) -> slice:
-        return slice(*self._pair_start[character : character + 2])
+    def pairs_of(self, first: int, last: int) -> slice:
+        """Of the characters from one to another."""
+        return slice(self._pair_start[first], self._pair_start[last + 1])
 
     @cached_property
     def _pair_start(self) -> np.ndarray:

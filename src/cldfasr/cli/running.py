@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 from cldfasr._util.errors import LESS_MEMORY, InputError
+from cldfasr._util.garbage import seldom_collected
 from cldfasr._util.terminal import printable
 
 Run = Callable[[argparse.Namespace], int | None]
@@ -18,19 +19,14 @@ Run = Callable[[argparse.Namespace], int | None]
 
 @contextlib.contextmanager
 def _running(scheduler: str | None) -> Iterator[None]:
-    # Collecting among numba's and scipy's objects, and again at exit, is a fifth of a short run.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # or the last collection would take as long as a small run
     # After each tiny step of an optimiser, OpenBLAS's threads would spin on our threads' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    try:
+    with seldom_collected():
         from cldfasr._util import parallel, progress
 
         with progress.shown(), parallel.job(scheduler):
             yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def guarded(run: Run) -> Run:

@@ -69,6 +69,7 @@ _SHORT_DATE = re.compile(
     rf"|\d\d?([-.])\d\d?\1(?:\d\d|\d{{4}})?|0\d/\d\d(?:/\d\d)?|\d\d?/0\d(?:/\d\d)?|{_TIME}",
     re.IGNORECASE,
 )
+_WHOLE_NUMBER = re.compile(r"-?\d{1,18}(\.0+)?")
 _SERIAL_DATES = range(32_874, 54_789)  # the years 1990 to 2049, as spreadsheets count days
 
 
@@ -105,9 +106,9 @@ class Habits:
     ) -> "Habits":
         filled = [cell.translate(_PLAIN) for cell in cells if cell and cell not in NOT_CODED_MARKS]
         coded = [cell for cell in filled if cell.casefold() not in GAP_WORDS]
-        starts = {cell: re.split("[,;]", cell)[0].strip() for cell in set(coded)}
+        starts = {cell: cell.replace(";", ",").partition(",")[0].strip() for cell in set(coded)}
         short = {cell for cell, start in starts.items() if _starts_with_code(start)}
-        numeric = {cell for cell in short if re.match(r"-?\d", cell)}
+        numeric = {cell for cell in short if cell.removeprefix("-")[:1].isdecimal()}
         alone = {int(cell.partition(".")[0]) for cell in numeric if _is_whole_number(cell)}
         commas = [cell for cell in numeric if "," in cell]
         return cls(
@@ -122,7 +123,12 @@ class Habits:
 
 
 def _starts_with_code(part: str) -> bool:
-    return part.isdecimal() or any(_SHORT.fullmatch(_bare(piece)) for piece in _pieces(part)[:1])
+    return _is_numbers(part) or any(_SHORT.fullmatch(_bare(x)) for x in _pieces(part)[:1])
+
+
+def _is_numbers(cell: str) -> bool:
+    """The commonest kind of cell, which needs no search for anything else."""
+    return cell.replace(" ", "").isdecimal()
 
 
 def _count(cells: list[str], kind: Collection[str]) -> int:
@@ -130,7 +136,7 @@ def _count(cells: list[str], kind: Collection[str]) -> int:
 
 
 def _is_whole_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"-?\d{1,18}(\.0+)?", cell))
+    return bool(_WHOLE_NUMBER.fullmatch(cell))
 
 
 def read_cell(cell: str, habits: Habits | None = None) -> tuple[Code, ...]:
@@ -142,6 +148,8 @@ def read_cell(cell: str, habits: Habits | None = None) -> tuple[Code, ...]:
         return (_code(cell, habits),)
     if habits.separator.strip():
         return tuple(_code(part.strip(), habits) for part in cell.split(habits.separator))
+    if " " in cell and _is_numbers(cell):
+        return tuple([_code(number, habits) for number in cell.split()])
     if why := _spoiled(cell, habits):
         raise UnreadableCell(why)
     if re.fullmatch(r"-?\d+,00" + "?" * habits.decimal_comma, cell):
@@ -201,8 +209,10 @@ def _bare(piece: str) -> str:
 
 
 def _code(text: str, habits: Habits) -> Code:
-    text, loans = _LOAN.subn("", text)
-    name, doubts = _DOUBT.subn("", text)
+    name, loans, doubts = text, 0, 0
+    if not text.isdecimal():
+        text, loans = _LOAN.subn("", text)
+        name, doubts = _DOUBT.subn("", text)
     if _is_whole_number(name):
         name = name.partition(".")[0]
         if habits.lingpy:

@@ -11,6 +11,7 @@ import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr._util.vectors import item, loader, store
+from cldfasr.characters.blocks import Batch
 from cldfasr.likelihood.binary import (
     CATEGORIES,
     GAIN,
@@ -84,34 +85,38 @@ def _heights_and_levels(parent: np.ndarray, language: np.ndarray) -> tuple[np.nd
 
 
 @kernel
-def mean_marginals(
-    sample: Sample,
-    rates: np.ndarray,
-    ones: np.ndarray,
-    start: np.ndarray,
-    classes: np.ndarray,
-    class_count: int,
-) -> np.ndarray:
+def mean_marginals(sample: Sample, rates: np.ndarray, ones: np.ndarray, batch: Batch) -> np.ndarray:
     """Models by rows by classes: weighted sums of the inner nodes' chances to have the class.
 
-    Each model has a row of `rates` and its `ones`. They share the search for visits.
+    `rates` and `ones` are by concept and model. The models share the search for visits.
     """
-    width = -(-class_count // _BLOCK) * _BLOCK
-    mean = _zeros(len(ones) * sample.row_count, width).reshape((len(ones), sample.row_count, width))
-    for t in range(len(sample.bounds) - 1):
-        own = slice(sample.bounds[t], sample.bounds[t + 1])
-        parent, language, length = sample.parent[own], sample.language[own], sample.length[own]
-        visits = find_visits(parent, language, start, classes, class_count)
-        shares = sample.share_start[own.start :], sample.share_row, sample.share
-        change = np.empty((len(parent), CATEGORIES))
-        for model in range(len(ones)):
-            for v in range(len(parent)):
-                store(change, (v,), length[v] * load(rates, (model,)))
-            tree = parent, language, sample.is_wide[own], change_probabilities(change), ones[model]
-            base, base_log = baseline(tree, start)
-            pruned, weight, _ = prune(tree, visits, base, base_log, class_count)
-            _spread(sample.descent[own], visits, base, pruned, weight, shares, mean[model])
-    return mean[:, :, :class_count]
+    models, rows, column, cell = ones.shape[1], sample.row_count, 0, 0
+    found = np.empty((models, rows, batch.class_count.sum()))
+    for concept, count in enumerate(batch.class_count):
+        start, width = batch.start[concept], -(-count // _BLOCK) * _BLOCK
+        classes, mean = batch.classes[cell : cell + start[-1]], _zeros(models * rows, width)
+        for t in range(len(sample.bounds) - 1):
+            own = slice(sample.bounds[t], sample.bounds[t + 1])
+            parent, language, length = sample.parent[own], sample.language[own], sample.length[own]
+            visits = find_visits(parent, language, start, classes, count)
+            shares = sample.share_start[own.start :], sample.share_row, sample.share
+            change = np.empty((len(parent), CATEGORIES))
+            for model in range(models):
+                for v in range(len(parent)):
+                    store(change, (v,), length[v] * load(rates, (concept, model)))
+                change_probabilities(change)
+                tree = parent, language, sample.is_wide[own], change, ones[concept, model]
+                base, base_log = baseline(tree, start)
+                pruned, weight, _ = prune(tree, visits, base, base_log, count)
+                _spread(
+                    sample.descent[own], visits, base, pruned, weight, shares, mean[model * rows :]
+                )
+        for model in range(models):
+            for row in range(rows):
+                for k in range(count):
+                    found[model, row, column + k] = min(mean[model * rows + row, k], 1.0)
+        column, cell = column + count, cell + start[-1]
+    return found
 
 
 @kernel(fastmath={"contract"})

@@ -8,20 +8,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import optimize, special
 
 from cldfasr._util.parallel import run_tasks
+from cldfasr.characters.blocks import Batch, distinct_batches
 from cldfasr.characters.matrix import Cells, Characters
 from cldfasr.likelihood import marginals, multistate
-from cldfasr.likelihood.batches import Batch, batch_log_likelihood
+from cldfasr.likelihood.batches import batch_log_likelihood
 from cldfasr.likelihood.binary import CATEGORIES, change_probabilities
 from cldfasr.trees.forest import PlacedTree
 
 SHAPE_BOUNDS = (0.05, 100.0)
 _MOST_ONES = 0.9
-_CONCEPTS_A_TASK = 32
+_CELLS_A_TASK = 25_000
+_batches = WeakKeyDictionary[Characters, list[tuple[Batch, np.ndarray]]]()  # A fit uses them often.
 _QUANTILES = np.arange(CATEGORIES + 1) / CATEGORIES
 
 Result = TypeVar("Result")
@@ -41,13 +44,15 @@ def rates_by_shape(shape: float) -> np.ndarray:
 
 
 def over_concepts(
-    function: Callable[[list[Cells]], Result], characters: Characters, workers: int | None
+    function: Callable[[Batch, np.ndarray], Result], characters: Characters, workers: int | None
 ) -> list[Result]:
-    """Run on fixed groups of concepts, so that sums do not depend on the number of workers."""
-    cells = characters.in_fixed_order.cells
-    tasks = [cells[i : i + _CONCEPTS_A_TASK] for i in range(0, len(cells), _CONCEPTS_A_TASK)]
-    is_small = len(characters.pair_class) < 10_000  # not worth starting threads
-    return list(run_tasks(function, tasks, 1 if is_small else workers))
+    """Run on batches of distinct concepts, with the number of times that each occurs.
+
+    The batches are fixed, so that sums do not depend on the number of workers.
+    """
+    if characters not in _batches:
+        _batches[characters] = distinct_batches(characters, _CELLS_A_TASK)
+    return list(run_tasks(lambda task: function(*task), _batches[characters], workers))
 
 
 def _log_rate_bounds(trees: Sequence[PlacedTree]) -> tuple[float, float]:
@@ -81,10 +86,12 @@ class BinaryModel:
         """With its derivatives by the logs of each branch length, and of rate, shape and ones."""
         amounts = np.outer(tree.length * self.rate, self._rates)
 
-        def of_concepts(concepts: list[Cells]) -> tuple[float, np.ndarray, float]:
-            batch = Batch.of(concepts, [self._scaled(cells.class_count) for cells in concepts])
-            *rest, by_ones = batch_log_likelihood(tree[:3], amounts, batch, self.ascertainment)
-            return *rest, by_ones[batch.ones < _MOST_ONES].sum()
+        def of_concepts(batch: Batch, repeats: np.ndarray) -> tuple[float, np.ndarray, float]:
+            scales = self._scaled(batch.class_count)
+            *rest, by_ones = batch_log_likelihood(
+                tree[:3], amounts, batch, repeats, scales, self.ascertainment
+            )
+            return *rest, by_ones[scales[1] < _MOST_ONES].sum()
 
         log, by_amount, by_ones = map(
             sum, zip(*over_concepts(of_concepts, characters, workers), strict=True)
@@ -123,44 +130,43 @@ class BinaryModel:
         best = optimize.minimize(loss, start, jac=True, bounds=bounds[:free], options=options)
         return model_at(best.x), -best.fun * characters.class_count
 
-    def posteriors(
-        self, trees: Sequence[PlacedTree], root_weights: Sequence[np.ndarray] = ()
-    ) -> Callable[..., np.ndarray]:
-        """A function from a concept's cells to ancestors by classes, averaged over the trees."""
-        of_concept = joint_posteriors([self], trees, root_weights)
-        return lambda cells: of_concept(cells, cells.class_count)[0]
+    def posteriors(self, trees: Sequence[PlacedTree]) -> Callable[[Batch], np.ndarray]:
+        """A function from concepts to ancestors by classes, averaged over the trees."""
+        of_concepts = joint_posteriors([self], trees)
+        return lambda batch: of_concepts(batch, batch.class_count)[0]
 
     @cached_property
     def _rates(self) -> np.ndarray:
         return gamma_rates(self.shape)
 
-    def _scaled(self, classes: int) -> tuple[float, float]:
-        """A concept's relative rate, and its `ones`."""
+    def _scaled(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For concepts with so many classes: their relative rates, and their `ones`."""
         if not self.usual_classes:
-            return 1.0, self.ones
+            return np.ones(len(classes)), np.full(len(classes), self.ones)
         speed = classes / self.usual_classes
-        return speed, min(self.ones / speed, _MOST_ONES)
+        return speed, np.minimum(self.ones / speed, _MOST_ONES)
 
 
 def joint_posteriors(
     models: Sequence[BinaryModel],
     trees: Sequence[PlacedTree],
     root_weights: Sequence[np.ndarray] = (),
-) -> Callable[[Cells, int], np.ndarray]:
+) -> Callable[[Batch, np.ndarray], np.ndarray]:
     """A function that gives models by ancestors by classes, averaged over the trees.
 
-    It takes a concept's cells, which may have added classes, and the number of its own. The model
+    It takes concepts, which may have added classes, and the number of each one's own. The model
     is reversible, so the posterior at any node is also that of a root put there: with
     `root_weights` for each tree's nodes, the root's row is averaged over those places.
     """
     sample = marginals.Sample.of(trees, root_weights)
+    rates = np.array([model._rates for model in models])
 
-    def of_concept(cells: Cells, classes: int) -> np.ndarray:
-        speeds, ones = np.array([model._scaled(classes) for model in models]).T.copy()
-        rates = np.array([x._rates * (x.rate * s) for x, s in zip(models, speeds, strict=True)])
-        return marginals.mean_marginals(sample, rates, ones, *cells).clip(0, 1)
+    def of_concepts(batch: Batch, classes: np.ndarray) -> np.ndarray:
+        speeds, ones = np.array([x._scaled(classes) for x in models]).transpose(1, 2, 0).copy()
+        speeds *= [model.rate for model in models]
+        return marginals.mean_marginals(sample, rates * speeds[:, :, None], ones, batch)
 
-    return of_concept
+    return of_concepts
 
 
 @dataclass(frozen=True)
@@ -183,7 +189,12 @@ class MultistateModel:
             varied = -math.expm1(log_constant + math.log(cells.class_count))
             return log - math.log(max(varied, 1e-300))
 
-        return sum(over_concepts(lambda task: sum(map(of_concept, task)), characters, workers))
+        def of_concepts(batch: Batch, repeats: np.ndarray) -> float:
+            return sum(
+                n * of_concept(x) for n, x in zip(repeats.tolist(), batch.each(), strict=True)
+            )
+
+        return sum(over_concepts(of_concepts, characters, workers))
 
     def fitted(
         self, characters: Characters, trees: Sequence[PlacedTree], workers: int | None = None
@@ -199,8 +210,8 @@ class MultistateModel:
         )
         return replace(self, rate=math.exp(best.x)), -best.fun / len(trees)
 
-    def posteriors(self, trees: Sequence[PlacedTree]) -> Callable[..., np.ndarray]:
-        """A function from a concept's cells to ancestors by classes, averaged over the trees."""
+    def posteriors(self, trees: Sequence[PlacedTree]) -> Callable[[Batch], np.ndarray]:
+        """A function from concepts to ancestors by classes, averaged over the trees."""
         changes = [change_probabilities(tree.length * self.rate) for tree in trees]
 
         def of_concept(cells: Cells) -> np.ndarray:
@@ -211,4 +222,4 @@ class MultistateModel:
                 total += partial[tree.ancestors]
             return (total / len(trees)).clip(0, 1)
 
-        return of_concept
+        return lambda batch: np.hstack(list(map(of_concept, batch.each())))

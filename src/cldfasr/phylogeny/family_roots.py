@@ -48,6 +48,8 @@ def with_families_regrown(
     tree: Tree, own_tree: Callable[[list[str]], Tree], clues: RootClues, workers: int | None = 1
 ) -> Tree:
     """The trees are unrooted and binary, and have the lengths of `additive` distances."""
+    if len(tree.tips) <= LEAST_MEMBERS:
+        return tree
     rooted = rooted_by_variance(tree.sorted())
     heights = _heights(rooted)
     if not (families := _families(rooted, heights)):
@@ -66,8 +68,8 @@ def with_families_regrown(
 
 def has_many_families(tree: Tree) -> bool:
     """Whether most languages of an inferred tree are unrelated, so that it has no true root."""
-    if len(tree.tips) > _LARGEST_FAMILY:
-        return True
+    if not 3 * LEAST_MEMBERS <= len(tree.tips) <= _LARGEST_FAMILY:
+        return len(tree.tips) > _LARGEST_FAMILY
     rooted = rooted_by_variance(tree.sorted())
     sizes = rooted.subtree_sums(rooted.is_tip)[_families(rooted, _heights(rooted))]
     return len(sizes) > 2 and 2 * sizes.max() < len(tree.tips)

@@ -1,5 +1,7 @@
 """Signs of age that the binary model does not see."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cldfasr._util.jit import kernel
@@ -34,12 +36,15 @@ def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     return np.where(members > 1, alike[members > 2].mean() - alike, 0)
 
 
-def lateness(tree: PlacedTree, cells: Cells) -> np.ndarray:
-    """Ancestors by classes: where the descendants that have the class branch apart.
+def lateness(trees: Sequence[PlacedTree], cells: Cells) -> np.ndarray:
+    """Ancestors by classes: where the descendants that have the class branch apart, on average.
 
     0 is at the ancestor itself, and 1 at the present or if fewer than two have it.
     """
-    return _lateness(*tree[:2], tree.length, *cells)[tree.ancestors]
+    total = np.zeros((len(trees[0].ancestors), cells.class_count))
+    for tree in trees:
+        total += _lateness(*tree[:2], tree.length, *cells)[tree.ancestors]
+    return total / len(trees)
 
 
 @kernel

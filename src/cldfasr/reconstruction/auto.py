@@ -1,9 +1,8 @@
 """The default method: two binary models, loans, compounding, signs of age, and competition."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
+from cldfasr.characters.blocks import Batch, Block
 from cldfasr.characters.matrix import Cells
 from cldfasr.likelihood.models import BinaryModel, joint_posteriors
 from cldfasr.phylogeny.inference import WordsOnTrees
@@ -22,7 +21,6 @@ from cldfasr.reconstruction.ml import FITTING_TREES
 from cldfasr.reconstruction.root_average import root_weights
 from cldfasr.reconstruction.states import Scorer
 from cldfasr.reconstruction.unanimity import unanimous
-from cldfasr.trees.forest import PlacedTree
 from cldfasr.trees.source import spread
 
 _FEW_TREES = 10  # of a sample, for the signs that differ little between its trees
@@ -34,7 +32,11 @@ _PULL = 1.0  # Without a prior, a handful of concepts would drive the parameters
 def scorer(data: WordsOnTrees, workers: int | None = None) -> Scorer:
     auto = Auto(data, workers)
     return Scorer(
-        auto.probabilities, "probability", select=likely_classes, parameters=auto.parameters
+        auto.probabilities,
+        "probability",
+        select=likely_classes,
+        parameters=auto.parameters,
+        loans=auto.loans,
     )
 
 
@@ -50,44 +52,45 @@ class Auto:
             for model in models
             for name in ("ones", "rate", "shape")
         }
-        self.loans = Loans(lexicon, characters, forest.summary)
+        self.loans = Loans(lexicon, characters, forest)
         self.companions = companions(lexicon, characters)
         self.diversity = form_diversity(lexicon, characters)
         self.antiquity = antiquity(forest.summary, forest.missed)[:, None]
         self.families = word_families(lexicon, characters)
-        if families := [family for found in self.families.values() for family in found]:
-            self.compounding = Compounding.fitted(families, forest.placed[-1])
+        if len(self.families):
+            self.compounding = Compounding.fitted(self.families, forest.placed[-1])
             self.parameters["compounding_rate"] = self.compounding.rate
             self.parameters["bare_at_root"] = self.compounding.bare_at_root
         self.posteriors = joint_posteriors(models, forest.placed, root_weights(forest))
 
-    def probabilities(self, concept: int) -> np.ndarray:
-        signs = self.signs(concept)
-        chances = Weights().probabilities(signs)
-        if concept in self.companions:
-            chances = with_companions(chances, signs.present, self.companions[concept])
-        tree, tips = self.forest.summary, self.forest.tip_of_language
-        is_sure = unanimous(tree, tips, self.characters.cells[concept])
-        is_sure[:, self.loans.parallel(concept)] = False
+    def probabilities(self, block: Block) -> np.ndarray:
+        signs = self.signs(block)
+        chances = Weights().probabilities(signs, block)
+        chances = with_companions(chances, signs.present, self.companions, block)
+        is_sure = unanimous(self.forest, self.characters, block)
+        is_sure[:, self.loans.is_parallel[block.classes]] = False
         return np.maximum(chances, _IF_UNANIMOUS, out=chances, where=is_sure)
 
-    def signs(self, concept: int) -> Signs:
-        first, after = self.characters.class_start[concept : concept + 2]
-        count, families = after - first, self.families.get(concept, [])
-        inherited, borrowed = self.loans.of_concept(concept)
-        old = self.loans.old_loans(concept, inherited, borrowed)
+    def signs(self, block: Block) -> Signs:
+        count, families = len(block.owner), self.families.within(block)
+        inherited, borrowed = self.loans.of_block(block)
+        old, bases = self.loans.old_loans(block, inherited, borrowed), families.bases
         # Beside the classes, each word family and each old loan is reconstructed as a whole. A
-        # language that has only a loan did lose the inherited word: the last column says so.
-        in_families = [family.speakers & inherited.any(axis=1) for family in families]
-        cells = Cells.of(
-            np.column_stack([inherited, *in_families, old.speakers, borrowed.any(axis=1)])
-        )
+        # language that has only a loan did lose the inherited word: the last columns say so.
+        in_families = families.speakers & block.reduced(np.logical_or, inherited)[:, bases]
+        lent = np.flatnonzero(borrowed.any(axis=0))
+        lent = lent[np.unique(block.owner[lent], return_index=True)[1]]
+        lost = block.reduced(np.logical_or, borrowed)[:, lent]
+        has = np.hstack([inherited, in_families, old.speakers, lost])
+        owner = block.owner[np.concatenate([np.arange(count), bases, old.classes, lent])]
         of_families = slice(count, count + len(families))
-        of_loans = slice(of_families.stop, -1)
+        of_loans = slice(of_families.stop, of_families.stop + len(old.classes))
 
-        mean_odds = np.sqrt(np.multiply(*odds(self.posteriors(cells, count))))
-        few = spread(self.forest.placed, _FEW_TREES)
-        late = _mean_over(few, lambda tree: lateness(tree, cells))
+        order = np.argsort(owner, stable=True)
+        by_model = self.posteriors(Batch.of(has[:, order], np.bincount(owner)), block.sizes)
+        mean_odds = np.sqrt(np.multiply(*odds(by_model))).take(np.argsort(order), axis=1)
+        few, cells = spread(self.forest.placed, _FEW_TREES), Cells.of(has)
+        late = lateness(few, cells)
         mean_odds[:, :count] *= inherited.any(axis=0)
         as_loan = mean_odds[:, of_loans] * old.weight
         is_loan = as_loan > mean_odds[:, old.classes]
@@ -95,22 +98,8 @@ class Auto:
         late[:, old.classes] = np.where(is_loan, late[:, of_loans], late[:, old.classes])
         posteriors = mean_odds / (1 + mean_odds)
         present = posteriors[:, :count]
-        if families:
-
-            def bare(tree: PlacedTree) -> np.ndarray:
-                return np.column_stack([self.compounding.bare(family, tree) for family in families])
-
-            present = credited(present, families, posteriors[:, of_families], _mean_over(few, bare))
-            bases = [family.base for family in families]
+        if len(families):
+            bare = self.compounding.bare(families, few)
+            present = credited(present, families, posteriors[:, of_families], bare)
             late[:, bases] = np.minimum(late[:, bases], late[:, of_families])
-        diversity = np.tile(self.diversity[first:after], (len(late), 1))
-        return Signs(present, diversity, late[:, :count], self.antiquity)
-
-
-def _mean_over(
-    trees: Sequence[PlacedTree], of_tree: Callable[[PlacedTree], np.ndarray]
-) -> np.ndarray:
-    total = of_tree(trees[0])
-    for tree in trees[1:]:
-        total += of_tree(tree)
-    return total / len(trees)
+        return Signs(present, self.diversity[None, block.classes], late[:, :count], self.antiquity)

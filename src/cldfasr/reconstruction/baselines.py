@@ -7,7 +7,7 @@ from cldfasr.characters.matrix import Cells
 from cldfasr.io.tables import column_key
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.phylogeny.inference import WordsOnTrees
-from cldfasr.reconstruction.states import Scorer
+from cldfasr.reconstruction.states import Scorer, concept_by_concept
 from cldfasr.trees.expert import column_paths
 from cldfasr.trees.forest import Forest
 
@@ -20,7 +20,7 @@ def frequency(data: WordsOnTrees) -> Scorer:
         counts = descendants_with(characters.cells[concept], forest)[forest.summary.inner]
         return np.where(counts > 0, counts, -np.inf)
 
-    return Scorer(scores, "descendants with the class")
+    return Scorer(concept_by_concept(scores), "descendants with the class")
 
 
 def subfamily(data: WordsOnTrees, subfamilies: str | None = None) -> Scorer:
@@ -48,7 +48,11 @@ def subfamily(data: WordsOnTrees, subfamilies: str | None = None) -> Scorer:
             counts[spanned > 1] = named[spanned > 1]
         return np.where(counts > 0, counts, -np.inf)[tree.inner]
 
-    return Scorer(scores, "sub-families with the class", select=lambda counts: counts >= 2)
+    return Scorer(
+        concept_by_concept(scores),
+        "sub-families with the class",
+        select=lambda counts, _: counts >= 2,
+    )
 
 
 def descendants_with(cells: Cells, forest: Forest, among: np.ndarray | bool = True) -> np.ndarray:

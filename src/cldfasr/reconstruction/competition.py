@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr.characters.blocks import Block
+from cldfasr.reconstruction.derivations import Companions
 from cldfasr.reconstruction.states import best_classes
 
 
@@ -20,7 +22,7 @@ def odds(probabilities: np.ndarray) -> np.ndarray:
 
 
 class Signs(NamedTuple):
-    """For one concept, as ancestors by classes."""
+    """For a block of concepts, as ancestors by classes."""
 
     present: np.ndarray  # the posterior of the binary model
     diversity: np.ndarray
@@ -36,22 +38,31 @@ class Weights(NamedTuple):
     diversity: float = 1.63
     lateness: float = 1.88
 
-    def probabilities(self, signs: Signs) -> np.ndarray:
+    def probabilities(self, signs: Signs, block: Block) -> np.ndarray:
         age = self.diversity * signs.diversity - self.lateness * signs.lateness
         weight = self.synonymy * np.exp(self.evidence * np.log(odds(signs.present)) + age)
         weight *= signs.present > 0
         absent = 1 / (1 + weight)
-        none = np.prod(absent, axis=1, keepdims=True)
+        none = block.reduced(np.multiply, absent)
         chances = weight * absent / (1 - (1 - self.synonymy) * none)
         # What the binary model overlooks builds up with time. Near the tips it can be trusted.
         return signs.antiquity * chances + (1 - signs.antiquity) * signs.present
 
 
-def with_companions(chances: np.ndarray, present: np.ndarray, together: np.ndarray) -> np.ndarray:
-    """The morphemes of one word do not compete. `together[j, k]`: the share of j's words with k."""
-    return chances + (1 - chances) * np.minimum(chances @ together, 1) * present
+def with_companions(
+    chances: np.ndarray, present: np.ndarray, companions: Companions, block: Block
+) -> np.ndarray:
+    """The morphemes of one word do not compete."""
+    own = slice(*np.searchsorted(companions.of_class, block.class_start[[0, -1]]))
+    classes, others = (x[own] - block.class_start[0] for x in companions[:2])
+    if not len(classes):
+        return chances
+    classes, starts = np.unique(classes, return_index=True)
+    support = np.add.reduceat(chances[:, others] * companions.share[own], starts, axis=1)
+    chances[:, classes] += (1 - chances[:, classes]) * np.minimum(support, 1) * present[:, classes]
+    return chances
 
 
-def likely_classes(probabilities: np.ndarray) -> np.ndarray:
+def likely_classes(probabilities: np.ndarray, block: Block) -> np.ndarray:
     """The best class, and any other that is more likely there than not. None that is ruled out."""
-    return (best_classes(probabilities) & (probabilities > 0)) | (probabilities > 0.5)
+    return (best_classes(probabilities, block) & (probabilities > 0)) | (probabilities > 0.5)

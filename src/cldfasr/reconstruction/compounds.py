@@ -1,12 +1,15 @@
 """Credit a word with the longer words that are built on it."""
 
 import math
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import optimize, special
 
+from cldfasr._util.runs import runs_of
+from cldfasr.characters.blocks import Block
 from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.likelihood.compounding import bare_probabilities
@@ -19,44 +22,67 @@ SHEDDING_RATIO = 0.25
 _MOST_FITTED_FAMILIES = 150
 
 
-@dataclass(frozen=True)
-class WordFamily:
-    """A class, and the classes of its concept whose forms extend it. Both count from 0 there."""
+@dataclass(frozen=True, eq=False)
+class WordFamilies:
+    """Each is a class, and the classes of its concept whose forms extend it.
 
-    base: int
-    extensions: np.ndarray
-    shares: np.ndarray  # of each extension's forms that contain the base
-    allowed: np.ndarray  # languages by states: the bare word, then the extensions
+    Its states are the bare word and then the extensions. They are laid end to end.
+    """
+
+    sizes: np.ndarray  # the number of each one's states
+    of_class: np.ndarray  # of each state
+    shares: np.ndarray  # of an extension's forms that contain the base; 0 for the bare word
+    allowed: np.ndarray  # languages by states
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def start(self) -> np.ndarray:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @property
+    def bases(self) -> np.ndarray:
+        return self.of_class[self.start]
 
     @property
     def speakers(self) -> np.ndarray:
-        """True for each language that has the word in any shape."""
-        return np.asarray(self.allowed.any(axis=1))
+        """Languages by families: who has the word in any shape."""
+        return np.logical_or.reduceat(self.allowed, self.start, axis=1)
+
+    def take(self, families: np.ndarray, first_class: int = 0) -> "WordFamilies":
+        owner, place = runs_of(self.sizes[families])
+        own = self.start[families][owner] + place
+        states = self.of_class[own] - first_class, self.shares[own], self.allowed.take(own, axis=1)
+        return WordFamilies(self.sizes[families], *states)
+
+    def within(self, block: Block) -> "WordFamilies":
+        """With the classes counted from its first."""
+        bases, (first, after) = self.bases, block.class_start[[0, -1]]
+        return self.take(np.flatnonzero((first <= bases) & (bases < after)), first)
 
 
-def word_families(lexicon: Lexicon, characters: Characters) -> dict[int, list[WordFamily]]:
-    """By concept. Their order, and that of their extensions, does not depend on any names."""
+def word_families(lexicon: Lexicon, characters: Characters) -> WordFamilies:
+    """Their order, and that of their extensions, does not depend on any names."""
     rows, bases = derivations(lexicon, characters).T
     forms, of_class = lexicon.judgments.form, characters.observed_class
-    language, sizes = lexicon.forms.language[forms], np.bincount(of_class)
-    families = defaultdict(list)
-    rank, by_rank = characters.class_rank, np.argsort(characters.class_rank)
-    for base in by_rank[np.unique(rank[bases])].tolist():
-        extending = rows[bases == base]
-        ranks, state, counts = np.unique(
-            rank[of_class[extending]], return_inverse=True, return_counts=True
-        )
-        extensions = by_rank[ranks]
-        allowed = np.zeros((len(characters.languages), 1 + len(extensions)), dtype=bool)
-        allowed[language[extending], 1 + state] = True
-        own = np.flatnonzero(of_class == base)
-        bare = language[own[~np.isin(forms[own], forms[extending])]]
-        allowed[bare] = np.arange(allowed.shape[1]) == 0
-        concept = int(characters.class_character[base])
-        first = characters.class_start[concept]
-        shares = counts / sizes[extensions]
-        families[concept].append(WordFamily(base - first, extensions - first, shares, allowed))
-    return dict(families)
+    language, rank, size = lexicon.forms.language[forms], characters.class_rank, len(of_class) + 1
+    # A state's key is the rank of its base, and then 0 or 1 more than that of the extension.
+    extended = rank[bases] * size + rank[of_class[rows]] + 1
+    keys, counts = np.unique(np.append(extended, rank[bases] * size), return_counts=True)
+    base, extension = np.divmod(keys, size)
+    classes = np.argsort(rank)[np.where(extension, extension - 1, base)]
+    allowed = np.zeros((len(characters.languages), len(keys)), dtype=bool)
+    allowed[language[rows], np.searchsorted(keys, extended)] = True
+
+    is_extended = np.isin(forms * size + of_class, forms[rows] * size + bases)
+    bare = np.flatnonzero(np.isin(of_class, bases) & ~is_extended)
+    sizes, states = np.unique(base, return_counts=True)[1], rank[of_class[bare]] * size
+    first, after = np.searchsorted(keys, [states, states + size])
+    owner, place = runs_of(after - first)
+    allowed[language[bare][owner], first[owner] + place] = place == 0
+    shares = (extension > 0) * counts / np.bincount(of_class)[classes]
+    return WordFamilies(sizes, classes, shares, allowed)
 
 
 @dataclass(frozen=True)
@@ -65,38 +91,40 @@ class Compounding:
     bare_at_root: float  # the share of word families
 
     @classmethod
-    def fitted(cls, families: list[WordFamily], tree: PlacedTree) -> "Compounding":
-        some = families[:: math.ceil(len(families) / _MOST_FITTED_FAMILIES)]
+    def fitted(cls, families: WordFamilies, tree: PlacedTree) -> "Compounding":
+        step = math.ceil(len(families) / _MOST_FITTED_FAMILIES)
+        some = families.take(np.arange(0, len(families), step))
 
         def model_at(point: np.ndarray) -> Compounding:
             return cls(math.exp(point[0]), float(special.expit(point[1])))
 
         def loss(point: np.ndarray) -> float:
-            model = model_at(point)
             # A weak prior keeps a handful of families from driving either value to its bound.
-            return point @ point / 8 - sum(model._solve(family, tree)[0] for family in some)
+            return point @ point / 8 - model_at(point)._solve(some, tree)[0]
 
         bounds = [(-8, 5), (-6, 6)]
         return model_at(optimize.minimize(loss, [0, 0], bounds=bounds, options={"ftol": 1e-6}).x)
 
-    def bare(self, family: WordFamily, tree: PlacedTree) -> np.ndarray:
-        """For each ancestor: if it had the word at all, the probability that it had it bare."""
-        return self._solve(family, tree)[1][tree.ancestors]
+    def bare(self, families: WordFamilies, trees: Sequence[PlacedTree]) -> np.ndarray:
+        """Ancestors by families: if it had the word at all, the probability that it had it bare."""
+        return np.mean([self._solve(families, tree)[1][tree.ancestors] for tree in trees], axis=0)
 
-    def _solve(self, family: WordFamily, tree: PlacedTree) -> tuple[float, np.ndarray]:
-        rates = self.rate, self.rate * SHEDDING_RATIO
-        return bare_probabilities(*tree[:2], tree.length, family.allowed, *rates, self.bare_at_root)
+    def _solve(self, families: WordFamilies, tree: PlacedTree) -> tuple[float, np.ndarray]:
+        rates = self.rate, self.rate * SHEDDING_RATIO, self.bare_at_root
+        return bare_probabilities(*tree[:2], tree.length, families.allowed, families.sizes, *rates)
 
 
 def credited(
-    present: np.ndarray, families: list[WordFamily], in_any_shape: np.ndarray, bare: np.ndarray
+    present: np.ndarray, families: WordFamilies, in_any_shape: np.ndarray, bare: np.ndarray
 ) -> np.ndarray:
     """Move probability from extensions to their bases.
 
     `present` is ancestors by classes; the other two arrays are ancestors by families.
     """
-    result, bases = present.copy(), [family.base for family in families]
+    result, bases = present.copy(), families.bases
     result[:, bases] += np.maximum(in_any_shape - present[:, bases], 0) * bare
-    for family, had_it_bare in zip(families, (in_any_shape * bare).T, strict=True):
-        result[:, family.extensions] *= 1 - np.outer(had_it_bare, family.shares)
+    kept = 1 - np.repeat(in_any_shape * bare, families.sizes, axis=1) * families.shares
+    order = np.argsort(families.of_class, stable=True)
+    classes, starts = np.unique(families.of_class[order], return_index=True)
+    result[:, classes] *= np.multiply.reduceat(kept[:, order], starts, axis=1)
     return result

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr._util.runs import runs_of
 from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import HAN, Morphemes, shown_morphemes
@@ -13,46 +15,57 @@ LONGEST_COMPOUND = 8  # morphemes; anything longer is a phrase or a comment
 _SHORTEST_BASE = 3  # letters; shorter strings match by chance
 
 
+class Companions(NamedTuple):
+    """Pairs of classes that share a form, ordered by the first."""
+
+    of_class: np.ndarray
+    other: np.ndarray
+    share: np.ndarray  # of the other's forms that have the class too
+
+
 def derivations(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     """Rows of a judgment and another class of its concept, whose word its form extends.
 
-    Where partial cognates are coded, they say so; elsewhere the forms do.
+    Where partial cognates are coded, they say so, and a base is a morpheme that is a whole word
+    somewhere. Elsewhere the forms show it.
     """
-    is_partial = any(lexicon.judgments.segment_slice)
-    pairs = (_coded if is_partial else _shown)(lexicon, characters)
-    return np.array(sorted(pairs), dtype=np.int64).reshape(-1, 2)
-
-
-def companions(lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray]:
-    """By concept, with partial cognates: the share of class j's forms that have class k too."""
     if not any(lexicon.judgments.segment_slice):
-        return {}
-    found, concept_of = {}, characters.class_character[characters.observed_class]
-    for concept in characters.coded_characters:
-        rows = np.flatnonzero(concept_of == concept)
-        _, form = np.unique(lexicon.judgments.form[rows], return_inverse=True)
-        has = np.zeros((form.max() + 1, characters.cells[concept].class_count))
-        has[form, characters.observed_class[rows] - characters.class_start[concept]] = 1
-        both = has.T @ has
-        found[concept] = (both - np.diag(both.diagonal())) / (both.diagonal()[:, None] + 1)
-    return found
+        return np.array(sorted(_shown(lexicon, characters)), dtype=np.int64).reshape(-1, 2)
+    rows, others = _beside(lexicon.judgments.form, characters.observed_class)
+    is_base = np.zeros(characters.class_count, dtype=bool)
+    is_base[np.delete(characters.observed_class, rows)] = True
+    return np.column_stack([rows, others])[is_base[others]]
+
+
+def companions(lexicon: Lexicon, characters: Characters) -> Companions:
+    """Only partial cognates have any."""
+    count = characters.class_count
+    keys = lexicon.judgments.form * count + characters.observed_class
+    forms, classes = np.divmod(
+        np.unique(keys[: len(keys) * any(lexicon.judgments.segment_slice)]), count
+    )
+    rows, others = _beside(forms, classes)
+    pairs, both = np.unique(classes[rows] * count + others, return_counts=True)
+    return Companions(*np.divmod(pairs, count), both / (np.bincount(classes)[pairs % count] + 1))
+
+
+def _beside(forms: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of a row and another class that its form has."""
+    size = classes.max(initial=0) + 1
+    keys = np.unique(forms * size + classes)
+    first, after = np.searchsorted(keys, [forms * size, (forms + 1) * size])
+    rows, place = runs_of(after - first)
+    others = keys[first[rows] + place] % size
+    return rows[others != classes[rows]], others[others != classes[rows]]
 
 
 def _classes_of_forms(
-    lexicon: Lexicon, characters: Characters, rows: np.ndarray | slice = slice(None)
+    lexicon: Lexicon, characters: Characters, rows: np.ndarray
 ) -> dict[int, set[int]]:
     classes, forms = defaultdict(set), lexicon.judgments.form[rows].tolist()
     for form, k in zip(forms, characters.observed_class[rows].tolist(), strict=True):
         classes[form].add(k)
     return classes
-
-
-def _coded(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]]:
-    """A base is a morpheme that is a whole word somewhere."""
-    classes = _classes_of_forms(lexicon, characters)
-    bases = {k for found in classes.values() if len(found) == 1 for k in found}
-    for row, form in enumerate(lexicon.judgments.form.tolist()):
-        yield from ((row, k) for k in classes[form] & bases if k != characters.observed_class[row])
 
 
 def _shown(lexicon: Lexicon, characters: Characters) -> Iterator[tuple[int, int]]:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr.characters.blocks import Block
 from cldfasr.characters.matrix import Characters
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.trees.tree import Tree
+from cldfasr.trees.forest import Forest
 
 # Languages borrow one word apart from each other far more often than they invent it. So the odds
 # of an old loan fall with this power of the share of the descendants that have it,
@@ -22,7 +23,7 @@ ON_ONE_WITNESS = 0.01
 
 
 class OldLoans(NamedTuple):
-    """The classes of one concept that an ancestor may have borrowed."""
+    """The classes of a block that an ancestor may have borrowed."""
 
     classes: np.ndarray
     speakers: np.ndarray  # languages by these classes
@@ -30,41 +31,37 @@ class OldLoans(NamedTuple):
 
 
 class Loans:
-    def __init__(self, lexicon: Lexicon, characters: Characters, tree: Tree) -> None:
-        self.characters, self.tree = characters, tree
-        self._tips = tree.tips_of(characters.languages)
+    def __init__(self, lexicon: Lexicon, characters: Characters, forest: Forest) -> None:
+        self.characters, self.tree = characters, forest.summary
+        self._tips, self._below = forest.tip_of_language, forest.counts_below
         rows, count = lexicon.judgments.form, len(characters.languages)
         is_own = ~lexicon.forms.loan[rows]
         own = characters.observed_class[is_own] * count + lexicon.forms.language[rows[is_own]]
         # For each pair of a language and a class: whether all its forms in the class are loans.
         self.is_loan = ~np.isin(characters.pair_class * count + characters.pair_language, own)
-        self._is_parallel = np.array([x in lexicon.parallel_loans for x in characters.class_label])
+        # For each class: whether the wordlist says that its languages each borrowed it apart.
+        self.is_parallel = np.array([x in lexicon.parallel_loans for x in characters.class_label])
 
-    def of_concept(self, concept: int) -> tuple[np.ndarray, np.ndarray]:
+    def of_block(self, block: Block) -> tuple[np.ndarray, np.ndarray]:
         """Languages by classes: who has inherited each, and who has borrowed it."""
-        characters, pairs = self.characters, self.characters.pairs_of(concept)
-        classes = characters.pair_class[pairs] - characters.class_start[concept]
-        has = np.zeros((2, len(self._tips), characters.cells[concept].class_count), dtype=bool)
-        has[self.is_loan[pairs].astype(int), characters.pair_language[pairs], classes] = True
-        return has[0], has[1]
+        borrowed = block.has(self.characters, self.is_loan)
+        return block.has(self.characters) & ~borrowed, borrowed
 
-    def parallel(self, concept: int) -> np.ndarray:
-        """For each class: whether the wordlist says that its languages each borrowed it apart."""
-        return self._is_parallel[slice(*self.characters.class_start[concept : concept + 2])]
-
-    def old_loans(self, concept: int, inherited: np.ndarray, borrowed: np.ndarray) -> OldLoans:
+    def old_loans(self, block: Block, inherited: np.ndarray, borrowed: np.ndarray) -> OldLoans:
         inner = self.tree.inner
-        classes = np.flatnonzero((borrowed.sum(axis=0) > 1) & ~self.parallel(concept))
+        classes = np.flatnonzero((borrowed.sum(axis=0) > 1) & ~self.is_parallel[block.classes])
         if not len(classes):
             return OldLoans(classes, borrowed[:, classes], np.zeros((len(inner), 0)))
         flagged, others = (self._below(has[:, classes]) for has in (borrowed, inherited))
         # Descendants of a borrowing language are not always flagged, but most must be.
-        witnesses = self._outside_best_daughter(flagged)
+        witnesses, owner = self._outside_best_daughter(flagged), block.owner[classes]
         may_be_first = (witnesses > 0) & (flagged >= others)
-        coverage = (flagged + others) / self._below(self.characters.known[concept][:, None]).clip(1)
-        shared = np.flatnonzero(inherited.sum(axis=0) > 1)
+        known = self.characters.known[block.characters][owner].T
+        coverage = (flagged + others) / self._below(known).clip(1)
+        shared = np.flatnonzero((inherited.sum(axis=0) > 1) & np.isin(block.owner, owner))
         rivals = self._outside_best_daughter(self._below(inherited[:, shared])) > 0
-        has_rival = rivals @ np.not_equal.outer(shared, classes) & (coverage < 1)
+        competes = np.not_equal.outer(shared, classes) & np.equal.outer(block.owner[shared], owner)
+        has_rival = rivals @ competes & (coverage < 1)
         weight = may_be_first * coverage**GAPS * np.where(has_rival, BESIDE_INHERITED, 1)
         weight[(witnesses == 1) & (coverage < 0.5)] *= ON_ONE_WITNESS
         for node in inner[-2::-1].tolist():
@@ -83,11 +80,6 @@ class Loans:
             return end - np.searchsorted(own, base + self.tree.first[nodes])
 
         return count(keys[self.is_loan]) >= count(keys[~self.is_loan]).clip(1)
-
-    def _below(self, has: np.ndarray) -> np.ndarray:
-        at_tips = np.zeros((len(self.tree), has.shape[1]), dtype=np.int32)
-        at_tips[self._tips] = has
-        return self.tree.subtree_sums(at_tips)
 
     def _outside_best_daughter(self, counts: np.ndarray) -> np.ndarray:
         """From the counts below each node. 0 at the tips."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cldfasr.characters.blocks import Batch
 from cldfasr.likelihood.models import BinaryModel, MultistateModel
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.states import Scorer
@@ -35,7 +36,7 @@ def _scorer(
     parameters["tree_height"] = float(np.mean([tree.height for tree in trees]))
     parameters["log_likelihood"] = float(log_likelihood)
     return Scorer(
-        lambda concept: posteriors(characters.cells[concept]),
+        lambda block: posteriors(Batch.of(block.has(characters), block.sizes)),
         "probability",
         present_above,
         parameters=parameters,

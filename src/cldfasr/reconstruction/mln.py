@@ -13,7 +13,7 @@ from cldfasr._util.parallel import run_tasks
 from cldfasr.characters.matrix import Characters
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.mln_scenarios import add_presences
-from cldfasr.reconstruction.states import Scorer
+from cldfasr.reconstruction.states import Scorer, concept_by_concept
 from cldfasr.trees.tree import Tree
 
 WEIGHTS = ((3, 1), (5, 2), (2, 1), (3, 2), (1, 1))
@@ -73,7 +73,7 @@ def scorer(data: WordsOnTrees, workers: int | None = None) -> Scorer:
     if len(trees) > 1:
         parameters["trees_with_these_weights"] = votes
     meaning = "share of the trees whose scenario has the class"
-    return Scorer(scores, meaning, present_above=0.5, parameters=parameters)
+    return Scorer(concept_by_concept(scores), meaning, present_above=0.5, parameters=parameters)
 
 
 def best_weights(tree: Tree, tip_of: np.ndarray, attested: Attested) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from cldfasr.lexicon.selection import concept_finder
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction import parsimony
 from cldfasr.reconstruction.methods import Costs
-from cldfasr.reconstruction.states import Scorer
+from cldfasr.reconstruction.states import Scorer, concept_by_concept
 
 MAX_COST = 1e9
 
@@ -37,7 +37,12 @@ def binary(data: WordsOnTrees, gain_cost: float, loss_cost: float) -> Scorer:
         return total / len(forest.placed)
 
     meaning = "cost with the class absent less cost with it present"
-    return Scorer(scores, meaning, present_above=0, parameters={"gain": gain, "loss": loss})
+    return Scorer(
+        concept_by_concept(scores),
+        meaning,
+        present_above=0,
+        parameters={"gain": gain, "loss": loss},
+    )
 
 
 def multistate(data: WordsOnTrees, costs: Costs | None = None) -> Scorer:
@@ -52,7 +57,7 @@ def multistate(data: WordsOnTrees, costs: Costs | None = None) -> Scorer:
             parsimony.add_rows(cost, tree.ancestors, total)
         return (total.min(axis=1, keepdims=True) - total) / len(forest.placed)
 
-    return Scorer(scores, "cost of the best class less cost of this one")
+    return Scorer(concept_by_concept(scores), "cost of the best class less cost of this one")
 
 
 def cost_matrices(costs: Costs, lexicon: Lexicon, characters: Characters) -> dict[int, np.ndarray]:

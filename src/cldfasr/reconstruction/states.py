@@ -7,18 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from cldfasr._util.parallel import run_tasks
-from cldfasr.characters.matrix import Cells, Characters
+from cldfasr.characters.blocks import Block, blocks
+from cldfasr.characters.matrix import Characters
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.loans import Loans
-from cldfasr.trees.tree import Tree
+from cldfasr.trees.forest import Forest
 
 PLACES = 7  # of a score, so that a stored one is the one that was computed
 _TIE = 1e-9
+_CELLS_A_BLOCK, _MOST_CLASSES = 40_000, 500  # so that a block stays in the cache, and cores share
 
 
-def best_classes(scores: np.ndarray) -> np.ndarray:
-    """Each ancestor's best class, and all that tie with it."""
-    best = scores.max(axis=1, keepdims=True)
+def best_classes(scores: np.ndarray, block: Block) -> np.ndarray:
+    """Each ancestor's best class for each concept, and all that tie with it."""
+    best = block.reduced(np.maximum, scores)
     return (scores >= best - _TIE * np.maximum(np.abs(best), 1e-3)) & (scores > -np.inf)
 
 
@@ -26,13 +28,18 @@ def best_classes(scores: np.ndarray) -> np.ndarray:
 class Scorer:
     """A method, fitted and ready."""
 
-    # For a concept, ancestors by classes. Higher is better, and -inf rules a class out.
-    scores: Callable[[int], np.ndarray]
+    # For some concepts, ancestors by classes. Higher is better, and -inf rules a class out.
+    scores: Callable[[Block], np.ndarray]
     meaning: str  # of a score, for the user
     # Where classes are independent: the score above which one is present even if not selected.
     present_above: float = np.inf
-    select: Callable[[np.ndarray], np.ndarray] = best_classes
+    select: Callable[[np.ndarray, Block], np.ndarray] = best_classes
     parameters: Mapping[str, object] = field(default_factory=dict)
+    loans: Loans | None = None  # if it has read them already
+
+
+def concept_by_concept(scores: Callable[[int], np.ndarray]) -> Callable[[Block], np.ndarray]:
+    return lambda block: np.hstack(list(map(scores, block.characters)))
 
 
 class States(NamedTuple):
@@ -69,20 +76,21 @@ def collect(
     min_probability: float | None,
     workers: int | None = None,
 ) -> tuple[States, Events]:
-    """Only one concept's scores are held in full at a time.
+    """Only one block's scores are held in full at a time.
 
     Beside the classes present, those from `min_probability` up are kept, or else the runner-up.
     """
     characters, forest = data.characters, data.forest
-    tree, inner, tip_of = forest.summary, forest.summary.inner, forest.tip_of_language
+    tree, inner = forest.summary, forest.summary.inner
 
-    def of_concept(concept: int) -> tuple[States, Events]:
-        scores, first_class = scorer.scores(concept), characters.class_start[concept]
-        selected = scorer.select(scores)
+    def of_block(block: Block) -> tuple[States, Events]:
+        scores, first_class = scorer.scores(block), block.class_start[0]
+        selected = scorer.select(scores, block)
         present = selected | (scores > scorer.present_above + _TIE)
-        notable = (
-            _runners_up(scores, present) if min_probability is None else scores >= min_probability
-        )
+        if min_probability is None:
+            notable = _runners_up(scores, present, block)
+        else:
+            notable = scores >= min_probability
         kept = np.divmod(np.flatnonzero(present | notable), scores.shape[1])
         states = States(
             inner[kept[0]],
@@ -91,36 +99,35 @@ def collect(
             selected[kept],
             present[kept],
         )
-        node, k, is_gain = _changes(present, characters.cells[concept], tree, tip_of)
+        node, k, is_gain = _changes(present, block, characters, forest)
         return states.in_order(characters), Events(node, k + first_class, is_gain, is_gain)
 
-    parts = list(run_tasks(of_concept, characters.coded_characters, workers, "Reconstructing"))
+    tasks = blocks(characters, min(_CELLS_A_BLOCK // len(tree) + 1, _MOST_CLASSES))
+    parts = list(run_tasks(of_block, tasks, workers, "Reconstructing"))
     states = States(*map(np.concatenate, zip(*(part[0] for part in parts), strict=True)))
     events = Events(*map(np.concatenate, zip(*(part[1] for part in parts), strict=True)))
-    is_loan = Loans(data.lexicon, characters, tree).are_borrowed(events.node, events.of_class)
-    events = events._replace(is_loan=events.is_gain & is_loan)
-    # Each concept's rows are in order, and a stable sort of small integers is quick.
+    loans = scorer.loans or Loans(data.lexicon, characters, forest)
+    events = events._replace(is_loan=events.is_gain & loans.are_borrowed(*events[:2]))
+    # Each block's rows are in order, and a stable sort of small integers is quick.
     by_node = np.argsort(
         (tree.root - states.node).astype(np.min_scalar_type(len(tree))), stable=True
     )
     return States(*(column[by_node] for column in states)), events.in_order()
 
 
-def _runners_up(scores: np.ndarray, present: np.ndarray) -> np.ndarray:
+def _runners_up(scores: np.ndarray, present: np.ndarray, block: Block) -> np.ndarray:
     """The best of the other classes, where one stands out."""
-    best = best_classes(np.where(present, -np.inf, scores))
-    return best & (best.sum(axis=1, keepdims=True) <= 2)
+    best = best_classes(np.where(present, -np.inf, scores), block)
+    return best & (block.reduced(np.add, best.astype(int)) <= 2)
 
 
 def _changes(
-    present: np.ndarray, cells: Cells, tree: Tree, tip_of_language: np.ndarray
+    present: np.ndarray, block: Block, characters: Characters, forest: Forest
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Node, class and direction of each change. Branches without data below them have none."""
-    tips = np.repeat(tip_of_language, np.diff(cells.start))
-    has = np.zeros((len(tree), cells.class_count), dtype=bool)
-    has[tree.inner] = present
-    has[tips, cells.classes] = True
-    has_data = tree.subtree_sums(np.bincount(tips, minlength=len(tree))) > 0
-    changed = (has[:-1] != has[tree.parent[:-1]]) & has_data[:-1, None]
-    node, k = np.divmod(np.flatnonzero(changed), cells.class_count)
+    tree, has = forest.summary, np.zeros((len(forest.summary), present.shape[1]), dtype=bool)
+    has[tree.inner], has[forest.tip_of_language] = present, block.has(characters)
+    node, k = np.divmod(np.flatnonzero(has[:-1] != has[tree.parent[:-1]]), present.shape[1])
+    has_data = forest.counts_below(characters.known[block.characters].T)[node, block.owner[k]] > 0
+    node, k = node[has_data], k[has_data]
     return node, k, has[node, k]

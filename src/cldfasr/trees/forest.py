@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cldfasr._util.jit import kernel
 from cldfasr.trees.clades import clade_support, common_ancestors
 from cldfasr.trees.tree import Tree
 
@@ -72,6 +73,21 @@ class Forest:
         """The node of the summary tree for each language."""
         return self.summary.tips_of(self.languages)
 
+    def counts_below(self, has: np.ndarray) -> np.ndarray:
+        """From languages by columns to the summary's nodes: how many descendants have each."""
+        counts = np.zeros((len(self.summary), has.shape[1]), dtype=np.int32)
+        counts[self.tip_of_language] = has
+        _add_to_parents(self.summary.parent, counts)
+        return counts
+
     @cached_property
     def support(self) -> np.ndarray | None:
         return clade_support(self.summary, self.sample) if self.is_sample else None
+
+
+@kernel
+def _add_to_parents(parent: np.ndarray, counts: np.ndarray) -> None:
+    for v in range(len(parent) - 1):
+        own, above = counts[v], counts[parent[v]]
+        for k in range(len(own)):
+            above[k] += own[k]

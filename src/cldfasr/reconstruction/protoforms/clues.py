@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cldfasr.reconstruction.protoforms.sets import AlignedSets, neighbours, spread
+from cldfasr._util.runs import runs_of
+from cldfasr.reconstruction.protoforms.sets import AlignedSets, neighbours
 from cldfasr.reconstruction.protoforms.softmax import Clues
 from cldfasr.sounds.inventory import EDGE, NOTHING, Inventory
 
@@ -31,7 +32,7 @@ def clues_of(sets: AlignedSets, size: int) -> Clues:
     far = np.where(is_tone[sound], series[first], np.where(is_tone[last], last, EDGE))
     order = np.argsort(site, kind="stable")
     beside = np.empty_like(order)
-    run, at = spread(count)
+    run, at = runs_of(count)
     beside[order] = order[np.arange(len(order)) - at + (at + 1) % count[run]]
     common = _commonest(site, sound, len(inventory))
     own = [

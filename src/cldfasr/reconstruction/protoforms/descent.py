@@ -4,9 +4,9 @@ import numpy as np
 
 from cldfasr._util.jit import kernel
 from cldfasr._util.limits import require_memory
+from cldfasr._util.runs import runs_of
 from cldfasr.reconstruction.protoforms.branches import KEPT, KINDS, Beliefs, Blocks, run_round
 from cldfasr.reconstruction.protoforms.evidence import Evidence
-from cldfasr.reconstruction.protoforms.sets import spread
 from cldfasr.sounds.inventory import NOTHING
 from cldfasr.trees.tree import Tree
 
@@ -56,7 +56,7 @@ class Descent:
         )
         first_cell = self.blocks.cell_start[self.block(seen, tips)] - sets.site_start[seen]
         self._tip_cells = first_cell[evidence.owner] + evidence.site
-        block, offset = spread(sets.width[of_set])
+        block, offset = runs_of(sets.width[of_set])
         commonest = candidates.sounds[candidates.start[:-1]].astype(np.int16)
         best = commonest[sets.site_start[of_set][block] + offset]
         best[self._tip_cells] = evidence.sound
@@ -76,7 +76,7 @@ class Descent:
 
     def cells(self, blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each cell of these blocks: its block's place among them, and its number."""
-        owner, offset = spread(np.diff(self.blocks.cell_start)[blocks])
+        owner, offset = runs_of(np.diff(self.blocks.cell_start)[blocks])
         return owner, self.blocks.cell_start[blocks][owner] + offset
 
     def start_from_correspondences(self) -> None:

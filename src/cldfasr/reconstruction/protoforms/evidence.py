@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from cldfasr._util.jit import kernel
+from cldfasr._util.runs import runs_of
 from cldfasr.reconstruction.protoforms.branches import Candidates, Prior
 from cldfasr.reconstruction.protoforms.prior import phonetic_prior
-from cldfasr.reconstruction.protoforms.sets import AlignedSets, spread
+from cldfasr.reconstruction.protoforms.sets import AlignedSets
 from cldfasr.sounds.change import ANYWHERE
 from cldfasr.sounds.inventory import EDGE, NOTHING
 
@@ -44,7 +45,7 @@ class Evidence:
 
     @cached_property
     def site_of_candidate(self) -> np.ndarray:
-        return spread(np.diff(self.candidates.start))[0]
+        return runs_of(np.diff(self.candidates.start))[0]
 
     @cached_property
     def language(self) -> np.ndarray:
@@ -78,7 +79,7 @@ def _candidates(
     size, bounds = len(sets.inventory), np.arange(sets.site_start[-1] + 1)
     keys, counts = np.unique(site * size + sound, return_counts=True)
     order = np.lexsort((-counts, keys // size))
-    order = order[spread(np.bincount(keys // size))[1] < _ATTESTED]
+    order = order[runs_of(np.bincount(keys // size))[1] < _ATTESTED]
     keys, counts = keys[order], counts[order]
     start = np.searchsorted(keys // size, bounds)
     likely = _unattested(keys % size, start, np.log(prior.odds[ANYWHERE] + 1e-30))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cldfasr._util.jit import kernel
+from cldfasr._util.runs import runs_of
 from cldfasr.reconstruction.protoforms.branches import Candidates
 from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.evidence import Evidence
-from cldfasr.reconstruction.protoforms.sets import spread
 from cldfasr.sounds.features import GAP
 from cldfasr.sounds.inventory import NOTHING
 
@@ -50,7 +50,7 @@ class Guesses(NamedTuple):
 
     @property
     def owner(self) -> np.ndarray:
-        return spread(np.diff(self.start))[0]
+        return runs_of(np.diff(self.start))[0]
 
     def never_empty(self) -> "Guesses":
         """A form of nothing but gaps gets the likeliest of its sounds."""
@@ -104,7 +104,7 @@ class Guesses(NamedTuple):
         is_close = (odds >= _CLOSE) & counts[self.sound[:, 1:]] & counts[self.sound[:, :1]]
         site, rank = np.nonzero(is_close)
         order = np.lexsort((-odds[site, rank], owner[site]))
-        order = order[spread(np.bincount(owner[site]))[1] < RANKS - 1]
+        order = order[runs_of(np.bincount(owner[site]))[1] < RANKS - 1]
         site, rank, form = site[order], rank[order], owner[site[order]]
         theirs = odds[site, rank] * chance[form]
         theirs *= np.minimum(1, (1 - chance[form]) / np.bincount(form, theirs)[form])

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from cldfasr._util.runs import runs_of
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
-from cldfasr.reconstruction.protoforms.sets import neighbours, spread
+from cldfasr.reconstruction.protoforms.sets import neighbours
 from cldfasr.sounds import change
 from cldfasr.sounds.inventory import NOTHING, Inventory
 from cldfasr.trees.tree import Tree
@@ -65,7 +66,7 @@ def _of_witnesses(evidence: Evidence, on_star: np.ndarray) -> Signs:
     yield "attested", evidence.count > 0
     yield "one witness of several", (evidence.count == 1) & (witnesses > 2)
 
-    cell, offset = spread(np.diff(start)[site])
+    cell, offset = runs_of(np.diff(start)[site])
     candidate = start[site][cell] + offset
     old, new = sounds[candidate], seen[cell]
 

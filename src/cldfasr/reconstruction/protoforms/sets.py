@@ -13,6 +13,7 @@ import numpy as np
 
 from cldfasr._util.errors import InputError
 from cldfasr._util.limits import check_limit
+from cldfasr._util.runs import runs_of
 from cldfasr.alignment.multiple import MOST_SEGMENTS, given_sites, own_alignments
 from cldfasr.alignment.profiles import UNPLACED, Words, aligned
 from cldfasr.lexicon.model import Lexicon
@@ -80,7 +81,7 @@ class AlignedSets:
 
     @cached_property
     def set_of_site(self) -> np.ndarray:
-        return spread(self.width)[0]
+        return runs_of(self.width)[0]
 
     @cached_property
     def row_start(self) -> np.ndarray:
@@ -96,22 +97,12 @@ class AlignedSets:
     def cells(self, judgments: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each site of each of these: its place among them, the site, and the sound there."""
         sets = self.set_of_judgment[judgments]
-        owner, offset = spread(self.width[sets])
+        owner, offset = runs_of(self.width[sets])
         rows = self.row_start[self.word_of_judgment[judgments]]
         return owner, self.site_start[sets][owner] + offset, self.rows[rows[owner] + offset]
 
     def with_sounds(self, sounds: Iterable[str]) -> "AlignedSets":
         return replace(self, inventory=self.inventory.extended(sounds))
-
-
-def spread(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For runs of these sizes, laid end to end: the run of each item, and its place in it.
-
-    >>> [part.tolist() for part in spread(np.array([2, 0, 1]))]
-    [[0, 0, 2], [0, 1, 0]]
-    """
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) - (np.cumsum(sizes) - sizes)[owner]
 
 
 def coded_words(lexicon: Lexicon) -> list[Word]:
