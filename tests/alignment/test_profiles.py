@@ -10,7 +10,7 @@ from sound_laws import family
 from cldfasr._util.quiet_lingpy import lingpy
 from cldfasr.alignment import profiles
 from cldfasr.alignment.multiple import given_sites, written_rows
-from cldfasr.alignment.profiles import Words, aligned
+from cldfasr.alignment.profiles import UNPLACED, Given, Words, aligned
 from cldfasr.sounds.inventory import NOTHING, Inventory
 
 INVENTORY = Inventory.of(["p", "f", "k", "tʃ", "n", "j", "a", "i", "u", "⁵⁵", "³"])
@@ -30,7 +30,7 @@ def test_sounds_keep_their_order_and_tones_meet_only_tones(own):
     assert set(sites) == set(range(sites.max() + 1))
     is_tone = INVENTORY.is_tone[words.sounds]
     assert not set(sites[is_tone]) & set(sites[~is_tone])
-    assert given_sites(written_rows(list(zip(map(" ".join, own), rows, strict=True)))) == rows
+    assert given_sites(written_rows([*map(" ".join, own)], words.set_of_word(), sites)) == rows
 
 
 @given(WORD, WORD)
@@ -48,7 +48,7 @@ def test_two_words_get_their_best_alignment(one, other):
         return total
 
     sites = np.full(len(words.sounds), profiles.UNPLACED)
-    profiles._align_sets(words, sites, np.array([True]), scores)
+    profiles._align_sets(words, sites, np.zeros(2), scores)
     places = [itertools.combinations(range(len(sites)), len(word)) for word in (one, other)]
     assert score(sites_by_word(words, sites)) >= max(map(score, itertools.product(*places))) - 1e-6
 
@@ -66,3 +66,14 @@ def test_regular_reflexes_are_aligned_as_lingpy_aligns_them():
         multiple.prog_align()
     theirs = (given_sites(list(map(" ".join, own.alm_matrix))) for own in multiples)
     assert np.mean([[next(rows) for _ in own] == own for own in theirs]) > 0.95
+
+
+@given(st.lists(WORD, min_size=2, max_size=5), st.randoms(use_true_random=False))
+def test_a_firm_hold_keeps_any_alignment_and_other_words_join_it(own, random):
+    words = Words.of([own], INVENTORY)
+    rows = [sorted(random.sample(range(6), len(word))) for word in own[:-1]]
+    sites = np.unique(np.concatenate(rows), return_inverse=True)[1]
+    given = Given(np.append(sites, [UNPLACED] * len(own[-1])), np.append([1e3] * len(rows), 0))
+    found = aligned(words, INVENTORY, given)
+    assert np.unique(found[: len(sites)], return_inverse=True)[1].tolist() == sites.tolist()
+    assert all(row == sorted(set(row)) and row[0] >= 0 for row in sites_by_word(words, found))

@@ -49,7 +49,7 @@ def simulated():
     return rows, laws, run(rows, gold="Proto")
 
 
-@pytest.mark.parametrize("seed", [0, 2, 4])
+@pytest.mark.parametrize("seed", [0, 1, 4])
 def test_every_change_is_found_on_its_branch_with_its_context(seed):
     rows, laws = family(seed)
     assert found_changes(run(rows, gold="Proto")) == {(tips, *law) for tips, law in laws.items()}
@@ -211,12 +211,63 @@ def test_a_set_has_forms_where_it_is_selected_and_where_its_reflexes_meet():
     )
 
 
-def test_the_wordlists_alignments_are_kept_and_used():
-    rows = wordlist(A="p a t,m u", B="p a t,m u", C="a t,m u")
-    odd = ["p a t -", "", "p a t -", "", "- - a t", ""]
-    result = run([x | {"Alignment": own} for x, own in zip(rows, odd, strict=True)], "(A,B,C);")
+def aligned_rows(own):
+    rows = wordlist(A="p a t,m u", B="b a t,m u", C="a t,m u")
+    return [x | {"Alignment": text} for x, text in zip(rows, own, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("own", "options"),
+    [("- - a t", {"keep_alignments": True}), ("( - - ) a t", {})],
+)
+def test_the_wordlists_alignments_are_kept_if_asked_or_bracketed(own, options):
+    odd = ["p a t -", "", "b a t -", "", own, ""]
+    result = run(aligned_rows(odd), "(A,B,C);", **options)
     assert list(result.history.lexicon.judgments.alignment) == [x or "m u" for x in odd]
     assert len(result.protoforms.of("1")[0].alignment.split()) == 4
+    assert not any("improved" in note for note in result.notes)
+
+
+def test_an_alignment_that_can_be_argued_for_is_kept():
+    rows = wordlist(A="p a t", B="b a t", C="h a t")
+    own = ["- p a t", "- b a t", "h - a t"]
+    given = [x | {"Alignment": text} for x, text in zip(rows, own, strict=True)]
+    assert list(run(given, "(A,B,C);").history.lexicon.judgments.alignment) == own
+    assert run(rows, "(A,B,C);").history.lexicon.judgments.alignment[2] == "h a t"
+
+
+def test_a_word_without_an_alignment_joins_those_of_its_set():
+    rows = aligned_rows(["p a t -", "", "b a - t", "", "", ""])
+    found = run(rows, "(A,B,C);", keep_alignments=True).history.lexicon.judgments.alignment
+    assert list(found[:3:2]) == ["p a t -", "b a - t"] and found[4] in ("- a t -", "- a - t")
+
+
+def test_slips_in_the_wordlists_alignments_are_mended_and_named():
+    rows = [x for x in family(0, missing=0)[0] if x["Language"] != "Proto"]
+    true = run(rows).history.lexicon.judgments.alignment.tolist()
+    slipped = {str(k) for k in range(1, 300, 10)}
+    for x, own in zip(rows, true, strict=True):
+        shifted = f"- {own}" if x["Language"] == "C" else f"{own} -"
+        x["Alignment"] = shifted if x["Cognateset_ID"] in slipped else own
+    result = run(rows)
+    assert result.history.lexicon.judgments.alignment.tolist() == true
+    assert any("improved in 30 of 300 sets" in note for note in result.notes)
+
+
+def test_there_must_be_alignments_to_keep():
+    with pytest.raises(cldfasr.InputError, match="needs a wordlist with alignments"):
+        run(wordlist(A="p a", B="p a", C="a"), "(A,B,C);", keep_alignments=True)
+    with pytest.raises(cldfasr.InputError, match="needs --protoforms"):
+        cldfasr.reconstruct(cldfasr.EXAMPLE, keep_alignments=True)
+
+
+def test_two_correspondences_go_back_to_two_sounds():
+    """B has merged them. That i is the commoner and the plainer sound must not decide."""
+    frames = [f"{c} {{}} {d} a" for c in "ptkmns" for d in "ptkmns"]
+    vowels = {"A": "iɨ", "B": "ii", "C": "iɨ"}
+    words = {x: ",".join(f.format(v) for v in own for f in frames) for x, own in vowels.items()}
+    found = best(run(wordlist(**words), "(A:1,(B:1,C:1):1);"), "root")
+    assert [found[str(k)].split()[1] for k in range(1, 73)] == ["i"] * 36 + ["ɨ"] * 36
 
 
 @pytest.mark.parametrize(

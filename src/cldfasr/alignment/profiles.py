@@ -19,6 +19,7 @@ from cldfasr.sounds.change import IMPOSSIBLE, distances, weakness
 from cldfasr.sounds.inventory import NOTHING, Inventory
 
 UNPLACED = -1
+FIXED = np.inf  # the hold of a word that stays as it is given
 _AT_EDGE = 0.65  # of a gap's cost, before and after a word
 _PRIOR_PAIRS = 3.0  # what the prior weighs against the pairs seen
 
@@ -45,15 +46,24 @@ class Words(NamedTuple):
         return np.repeat(np.arange(len(self.set_start) - 1), np.diff(self.set_start))
 
 
-def aligned(words: Words, inventory: Inventory, given: np.ndarray | None = None) -> np.ndarray:
-    """The site of each sound within its set. A set keeps the sites that are `given` for it."""
-    sites = np.full(len(words.sounds), UNPLACED) if given is None else given.copy()
-    is_open = sites[words.start[words.set_start[:-1]]] == UNPLACED
-    prior, is_free = _prior_scores(inventory), sites == UNPLACED
-    _align_sets(words, sites, is_open, prior)
+class Given(NamedTuple):
+    """An alignment to start from."""
+
+    sites: np.ndarray  # of each sound; all UNPLACED in a word that has none
+    hold: np.ndarray  # for each word: what each of its sounds must gain by leaving its site
+
+    @classmethod
+    def none(cls, words: Words) -> "Given":
+        return cls(np.full(len(words.sounds), UNPLACED), np.zeros(len(words.weight)))
+
+
+def aligned(words: Words, inventory: Inventory, given: Given | None = None) -> np.ndarray:
+    """The site of each sound within its set."""
+    given, prior = given or Given.none(words), _prior_scores(inventory)
+    sites, hold = given.sites.copy(), given.hold
+    _align_sets(words, sites, np.where(hold > 0, FIXED, 0), prior)
     scores = _learned_scores(prior, _pairs(words, sites, words, sites, len(inventory), True))
-    sites[is_free] = UNPLACED
-    _align_sets(words, sites, is_open, scores)
+    _align_sets(words, sites := given.sites.copy(), hold, scores)
     return sites
 
 
@@ -118,18 +128,19 @@ def _pairs(
 
 
 @kernel
-def _align_sets(words: Words, sites: np.ndarray, is_open: np.ndarray, scores: np.ndarray) -> None:
+def _align_sets(words: Words, sites: np.ndarray, hold: np.ndarray, scores: np.ndarray) -> None:
     """The words are added in their order. Then each is taken out and aligned anew."""
-    for k in range(len(is_open)):
-        if not is_open[k]:
-            continue
+    for k in range(len(words.set_start) - 1):
         first, after = words.set_start[k], words.set_start[k + 1]
         begin, end = words.start[first], words.start[after]
         for turn in range(after - first if after - first < 3 else 2 * (after - first)):
             word = first + turn % (after - first)
+            if hold[word] == FIXED:
+                continue
             own = slice(words.start[word], words.start[word + 1])
+            held = sites[own].copy()
             sites[own] = UNPLACED
-            moved, placed = _path(words.sounds[own], words, k, sites, scores)
+            moved, placed = _path(words.sounds[own], held, hold[word], words, k, sites, scores)
             for i in range(begin, end):
                 if sites[i] != UNPLACED:
                     sites[i] = moved[sites[i]]
@@ -142,7 +153,8 @@ def _fit_in(guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray) 
     for k in range(len(words.set_start) - 1):
         for guest in range(guests.set_start[k], guests.set_start[k + 1]):
             begin, end = guests.start[guest], guests.start[guest + 1]
-            moved, placed = _path(guests.sounds[begin:end], words, k, sites, scores)
+            word, held = guests.sounds[begin:end], found[begin:end]
+            moved, placed = _path(word, held, 0.0, words, k, sites, scores)
             for i in range(end - begin):
                 for site in range(len(moved)):
                     if moved[site] == placed[i]:
@@ -152,15 +164,21 @@ def _fit_in(guests: Words, words: Words, sites: np.ndarray, scores: np.ndarray) 
 
 @kernel
 def _path(
-    word: np.ndarray, words: Words, k: int, sites: np.ndarray, scores: np.ndarray
+    word: np.ndarray,
+    held: np.ndarray,
+    hold: float,
+    words: Words,
+    k: int,
+    sites: np.ndarray,
+    scores: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Align a word with the placed words of set k: the new number of each site, and the word's.
 
     Gaps before and after a word cost less, since affixes and compounds are common. Sites that
-    have become empty go.
+    have become empty go. Each sound gains `hold` at the site where it is `held`.
     """
     first, after, length = words.set_start[k], words.set_start[k + 1], len(word)
-    width, edge = 0, _AT_EDGE
+    width, edge = (held[-1] + 1) * (hold > 0), _AT_EDGE
     for i in range(words.start[first], words.start[after]):
         width = max(width, sites[i] + 1)
     # For each site: the score of each sound of the word there, and of a gap in the word.
@@ -179,6 +197,11 @@ def _path(
             skip[sites[i]] += weight * scores[NOTHING, words.sounds[i]]
             for j in range(length):
                 match[sites[i], j] += weight * scores[word[j], words.sounds[i]]
+    # A sound that had a site to itself keeps it by getting a new one there.
+    own_site, bonus = np.full(length, UNPLACED), hold * total
+    for j in range(length * (hold > 0)):
+        match[held[j], j] += bonus
+        own_site[j] = held[j] if not filled[held[j]] else UNPLACED
 
     best, step = np.zeros((width + 1, length + 1)), np.zeros((width + 1, length + 1), np.int8)
     for site in range(width + 1):
@@ -195,6 +218,7 @@ def _path(
                     top, move = value, 1
             if j:
                 value = best[site, j - 1] + beside * scores[word[j - 1], NOTHING]
+                value += bonus * (own_site[j - 1] == site)
                 if value > top + 1e-9:
                     top, move = value, 2
             best[site, j], step[site, j] = top if site or j else 0.0, move

@@ -19,6 +19,7 @@ def protoforms(
     method: str = "auto",
     *,
     learn_from: str | None = None,
+    keep_alignments: bool = False,
     ref: str | None = None,
     sheet: str | None = None,
     columns: Mapping[str, str] | None = None,
@@ -62,7 +63,7 @@ def protoforms(
     """`reconstruct`, with the forms of the sets and the sound laws in the result's `protoforms`.
 
     `learn_from` names a language whose forms are taken as known. Its form is then predicted for
-    every set that lacks one.
+    every set that lacks one. With `keep_alignments`, the wordlist's own are not improved.
 
     >>> from cldfasr import EXAMPLE
     >>> protoforms(EXAMPLE, gold="Latin").protoforms.of("luna")[0].form

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cldfasr._util.choices import BAYES
-from cldfasr._util.errors import check_at_least
+from cldfasr._util.errors import check_at_least, no_effect
 from cldfasr._util.garbage import seldom_collected
 from cldfasr.distances.detection import Detection
 from cldfasr.io.provenance import Run, recorded
@@ -66,6 +66,7 @@ def reconstruct(
     min_probability: float = NEGLIGIBLE,
     protoforms: bool = False,
     learn_from: str | None = None,
+    keep_alignments: bool = False,
     gold: str | None = None,
     node: Names = None,
     seed: int = 0,
@@ -98,6 +99,8 @@ def reconstruct(
     )
     settings.check(chosen)
     check_at_least(0, seed=seed)
+    if keep_alignments and not protoforms:
+        raise no_effect("keep_alignments", "--protoforms")
 
     selected = selection.of(load_lexicon(source, reading, choice.tips), gold)
     selected = detection.coded(selected, ref, workers)
@@ -121,13 +124,14 @@ def reconstruct(
     history = run_method(data, chosen, settings, workers)
     forms, notes = None, list[str]()
     if protoforms:
-        how = teacher, held_out, seed, workers
+        how = teacher, held_out, keep_alignments, seed, workers
         history, forms, notes = with_protoforms(history, selected, data, *how)
 
     options = recorded(
         reading, selection, choice, detection, settings, gold=gold, node=node, seed=seed
     )
     options |= recorded(protoforms=protoforms or None, learn_from=learn_from)
+    options |= recorded(keep_alignments=keep_alignments or None)
     origins = [data.lexicon.origin, *data.origins]
     run = Run(
         f"Ancestral words reconstructed from {origins[0].name}",

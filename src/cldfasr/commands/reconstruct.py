@@ -20,6 +20,8 @@ def register(parser: argparse.ArgumentParser, with_switch: bool = True) -> None:
     if with_switch:
         option(parser, "--protoforms", None, "add what asr.protoforms does", action="store_true")
     option(parser, "--learn-from", "LANGUAGE", "proto-forms: predict its form for every set")
+    about = "proto-forms: do not improve the wordlist's own alignments"
+    option(parser, "--keep-alignments", None, about, action="store_true")
     arguments.add_report_switch(parser)
     arguments.add_trees(parser, "; or bayes, to sample trees first")
     arguments.add_selection(parser)

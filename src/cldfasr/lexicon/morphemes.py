@@ -4,8 +4,8 @@
 (('日', '头'), ('ma', 'qalhiw'))
 """
 
+import itertools
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -38,30 +38,28 @@ def _is_plain(form: str) -> bool:
     return form.isalpha() and (form.isascii() or not HAN.search(form))
 
 
-def coded_segments(lexicon: Lexicon, judgments: Sequence[int] | np.ndarray) -> list[str]:
-    """The segments that each of these judgments is about: its slice, or else the whole form."""
-    segments = lexicon.forms.segments[lexicon.judgments.form]
-    return sliced(segments, lexicon.judgments.segment_slice, judgments)
+def coded_segments(lexicon: Lexicon) -> list[str]:
+    """The segments that each judgment is about: its slice, or else the whole form."""
+    return sliced(lexicon.forms.segments[lexicon.judgments.form], lexicon.judgments.segment_slice)
 
 
-def sliced(
-    segments: np.ndarray, slices: np.ndarray, judgments: Sequence[int] | np.ndarray
-) -> list[str]:
+def sliced(segments: np.ndarray, slices: np.ndarray) -> list[str]:
     """The same, from the segments and the slice of every judgment."""
     places = {text: _slice_places(text) for text in set(slices)}
+    if not any(places.values()):
+        return segments.tolist()
+    rows = list(zip(segments.tolist(), map(places.__getitem__, slices), strict=True))
     # Datasets differ on what a slice counts. If it counted segments, some would pass the morphemes.
-    fits = [
-        max(places[text]) <= word.count("+")
-        for text, word in zip(slices, segments, strict=True)
-        if places[text] and word
-    ]
-    by_morpheme = sum(fits) >= 0.9 * len(fits)
+    fits = [max(chosen) <= word.count("+") for word, chosen in rows if chosen and word]
+    between = "+" if sum(fits) >= 0.9 * len(fits) else None
 
     def part(word: str, chosen: list[int]) -> str:
-        pieces = [piece.strip() for piece in word.split("+")] if by_morpheme else word.split()
-        return " ".join(pieces[place] for place in chosen if place < len(pieces)) or word
+        pieces = word.split(between)
+        if len(chosen) == 1 and chosen[0] < len(pieces):
+            return pieces[chosen[0]].strip() or word
+        return " ".join(pieces[place].strip() for place in chosen if place < len(pieces)) or word
 
-    return [part(segments[row], places[slices[row]]) for row in judgments]
+    return list(itertools.starmap(part, rows))
 
 
 def _slice_places(text: str) -> list[int]:

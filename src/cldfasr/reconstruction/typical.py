@@ -36,7 +36,7 @@ class TypicalWords:
         forms, rows = lexicon.forms, lexicon.judgments.form
         self._words, self._segments = forms.form[rows], forms.segments[rows]
         if any(lexicon.judgments.segment_slice):
-            parts = text_array(coded_segments(lexicon, range(len(rows))))
+            parts = text_array(coded_segments(lexicon))
             spelled = text_array(part.replace(" ", "") for part in parts)
             self._words = np.where(parts != self._segments, spelled, self._words)
             self._segments = parts

@@ -1,5 +1,7 @@
 """The sets laid out on a tree, and what is believed of their sounds at its nodes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from cldfasr._util.jit import kernel
@@ -17,7 +19,8 @@ _BYTES_A_CELL = 80
 class Descent:
     """A set has a block at each node from its witnesses up to the root.
 
-    `wanted` are further pairs of a set and a node. `power` is that of every branch's evidence.
+    `wanted` are further pairs of a set and a node. `given` has the probabilities of the candidates
+    at ancestors where they are known. `power` is that of every branch's evidence.
     """
 
     def __init__(
@@ -25,10 +28,13 @@ class Descent:
         evidence: Evidence,
         tree: Tree,
         wanted: tuple[np.ndarray, np.ndarray] | None = None,
+        given: Mapping[int, np.ndarray] | None = None,
         power: float = 1.0,
     ) -> None:
         self.evidence, self.tree, sets = evidence, tree, evidence.sets
-        candidates = evidence.candidates
+        candidates, given = evidence.candidates, given or {}
+        fixed_by = np.full(len(tree), -1)
+        fixed_by[list(given)] = range(len(given))
         seen = sets.set_of_witness[evidence.witness]
         tips = tree.tips_of(sets.languages)[sets.language[evidence.witness]]
         leaves = np.sort(seen * len(tree) + tips)
@@ -52,7 +58,7 @@ class Descent:
             np.append(0, np.cumsum(sets.width[of_set])),
             np.append(0, np.cumsum(sizes)),
             teaches.astype(float),
-            np.full(len(of_set), -1),
+            fixed_by[self.node],
         )
         first_cell = self.blocks.cell_start[self.block(seen, tips)] - sets.site_start[seen]
         self._tip_cells = first_cell[evidence.owner] + evidence.site
@@ -62,7 +68,7 @@ class Descent:
         best[self._tip_cells] = evidence.sound
         self.beliefs = Beliefs(
             np.empty(sizes.sum(), np.float32),
-            np.empty((0, len(candidates.sounds)), np.float32),
+            np.array([*given.values()], np.float32).reshape(-1, len(candidates.sounds)),
             best,
             np.zeros((cells, 2), np.int8),
             np.zeros((cells, KEPT, 2), np.int16),
@@ -89,12 +95,6 @@ class Descent:
         self.beliefs.change[self._tip_cells, :, 0] = sounds[at]
         self.beliefs.change[self._tip_cells, :, 1] = evidence.sound[:, None]
         self.beliefs.share[self._tip_cells] = share / share.sum(axis=1, keepdims=True)
-
-    def fix(self, node: int, chances: np.ndarray) -> None:
-        """Take these probabilities of the candidates as known at an ancestor."""
-        self.blocks.fixed_by[self.node == node] = len(self.beliefs.given)
-        given = np.vstack([self.beliefs.given, chances], dtype=np.float32)
-        self.beliefs = self.beliefs._replace(given=given)
 
     def learn(self, rounds: int) -> np.ndarray:
         """Returns the probabilities of the candidates at the root."""

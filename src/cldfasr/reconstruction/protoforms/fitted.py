@@ -1,50 +1,5 @@
 """Written by benchmarks/protoform_weights.py."""
 
-WEIGHTS = {
-    "probability on a star, logarithm": 0.124,
-    "probability on the tree, logarithm": 0.112,
-    "attested": 1.037,
-    "one witness of several": -0.145,
-    "distance from the reflexes": -0.286,
-    "ease of the changes": 0.603,
-    "missing where languages lack it": 0.984,
-    "frequency, logarithm": 0.05,
-    "share of languages with it": 0.103,
-    "in languages that lose sounds": -0.272,
-    "in languages that lose sounds of its kind": -0.249,
-    "in languages that keep sounds": 0.207,
-    "in languages that keep sounds of its kind": 0.545,
-    "gap": 1.127,
-    "gap at the start": -0.087,
-    "gap at the end": -0.08,
-    "gap for a first vowel": 0.956,
-    "gap for a last vowel": 0.391,
-    "gap for a weak sound": -0.341,
-    "stop": -0.22,
-    "affricate": 0.426,
-    "fricative": 0.0,
-    "nasal": 0.259,
-    "lateral": 0.548,
-    "rhotic": 0.058,
-    "glide": -0.164,
-    "retroflex": -0.36,
-    "uvular": 1.018,
-    "glottal": -1.408,
-    "palatal": -0.814,
-    "voiced C": -0.465,
-    "round V": -0.269,
-    "aspirated": -0.135,
-    "long": -0.044,
-    "usual consonant": 1.322,
-    "usual vowel": -0.463,
-    "a, i or u": 0.348,
-    "low vowel": 1.164,
-    "height": 1.0,
-    "central vowel": -0.733,
-    "diphthong": -2.063,
-    "nasal vowel": -1.601,
-    "marks": -0.374,
-}
 # The calibration of a sound's probability, and of a form's.
-OF_SOUNDS = 0.463, -0.482, 0.629, -1.197
-OF_FORMS = 0.737, -0.139, -0.251, -0.583
+OF_SOUNDS = 0.505, -1.092, 0.429, -1.100
+OF_FORMS = 0.670, -0.157, -0.012, -0.361

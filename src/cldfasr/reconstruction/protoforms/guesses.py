@@ -1,12 +1,12 @@
 """From the likeliest sounds at each site to forms, their rivals, and honest probabilities."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cldfasr._util.jit import kernel
-from cldfasr._util.runs import runs_of
+from cldfasr._util.runs import joined_runs, runs_of, taken_runs
+from cldfasr.io.tables import text_array
 from cldfasr.reconstruction.protoforms.branches import Candidates
 from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.evidence import Evidence
@@ -17,16 +17,29 @@ RANKS = 3  # of the sounds kept for a site, and of the forms for a set
 PLACES = 4  # of a probability
 _CLOSE = 0.25  # a rival's odds against the best form
 _SURE_GAP = 0.9  # Large sets have dozens of sites for stray affixes, and those cost a form nothing.
-_HUNDREDTHS = np.array([f"{x / 100:.2f} " for x in range(101)], dtype=object)
+_HUNDREDTHS = [f"{x / 100:.2f}" for x in range(101)]
 
 
-class Spelling(NamedTuple):
-    """One form."""
+class Spellings(NamedTuple):
+    """Some forms. Form `i` has the rows from `start[i]`: the best spelling, and then its rivals."""
 
-    segments: str
-    probability: float
-    alignment: str = ""  # of the best form: its sound or a gap at each site
-    sound_probabilities: str = ""  # of the best form: one for each segment
+    start: np.ndarray
+    segments: np.ndarray
+    probability: np.ndarray
+    alignment: np.ndarray  # of a best spelling: its sound or a gap at each site
+    sound_probabilities: np.ndarray  # of a best spelling: one for each segment
+
+    @property
+    def best(self) -> "Spellings":
+        return Spellings(np.arange(len(self.start)), *(x[self.start[:-1]] for x in self[1:]))
+
+    def take(self, forms: np.ndarray) -> "Spellings":
+        rows, start = taken_runs(self.start, forms)
+        return Spellings(start, *(column[rows] for column in self[1:]))
+
+    def followed_by(self, other: "Spellings") -> "Spellings":
+        start = np.append(self.start[:-1], self.start[-1] + other.start)
+        return Spellings(start, *map(np.append, self[1:], other[1:]))
 
 
 class Guesses(NamedTuple):
@@ -72,31 +85,31 @@ class Guesses(NamedTuple):
 
     def spelled(
         self, sounds: list[str], of_sounds: Calibration, of_forms: Calibration, counts: np.ndarray
-    ) -> list[list[Spelling]]:
+    ) -> Spellings:
         """Each form and its close rivals, which differ from it at one site."""
         best, chance = self.sound[:, 0], of_forms(self.stated(of_sounds, counts), self.witnesses)
-        # One long text of each kind is cut into forms, which is far quicker than joining each.
-        pieces = np.array([f"{segments_of([x])} ".lstrip() for x in sounds], dtype=object)
-        text, at = _laid_out(pieces, best)
-        rows, row_at = _laid_out(np.array([f"{x} " for x in sounds], dtype=object), best)
-        parts = np.array([x.count(" ") for x in pieces])[best]
+        pieces, count = [segments_of([sound]) for sound in sounds], len(chance)
+        parts = np.array([len(piece.split()) for piece in pieces])[best]
         hundredths = np.repeat(np.rint(100 * self.sure(of_sounds)).astype(int), parts)
-        sure, sure_at = _laid_out(_HUNDREDTHS, hundredths)
-        sure_at = sure_at[np.append(0, np.cumsum(parts))]
+        sure = joined_runs(_HUNDREDTHS, hundredths, np.append(0, np.cumsum(parts))[self.start])
 
-        def cut(whole: str, places: np.ndarray) -> list[str]:
-            return [whole[begin : end - 1] for begin, end in pairwise(places[self.start].tolist())]
-
-        columns = cut(text, at), _floored(chance), cut(rows, row_at), cut(sure, sure_at)
-        found = [[form] for form in map(Spelling, *columns)]
         form, site, other, theirs = self._rivals(chance, counts)
-        bounds = at[np.array([self.start[form], site, site + 1, self.start[form + 1]])].tolist()
-        rivals = zip(form.tolist(), *bounds, pieces[other], _floored(theirs), strict=True)
-        for k, begin, before, after, end, piece, own in rivals:
-            segments = (text[begin:before] + piece + text[after:end]).rstrip()
-            if segments not in ("", found[k][0].segments, found[k][-1].segments):
-                found[k].append(Spelling(segments, own))
-        return found
+        forms = np.append(np.arange(count), form)
+        cells, start = taken_runs(self.start, forms)
+        chosen = best[cells]
+        chosen[start[count:-1] + site - self.start[form]] = other
+        segments, blank = text_array(joined_runs(pieces, chosen, start)), [""] * len(form)
+        alignment = joined_runs(sounds, best, self.start)
+        # A rival may differ only in where its gap is.
+        own = segments[count:]
+        is_same = (own == "") | (own == segments[form])
+        is_same[1:] |= (own[1:] == own[:-1]) & (form[1:] == form[:-1])
+        rows = np.append(np.arange(count), count + np.flatnonzero(~is_same))
+        rows = rows[np.argsort(forms[rows], stable=True)]
+        texts = text_array(alignment + blank), text_array(sure + blank)
+        columns = segments, _floored(np.append(chance, theirs)), *texts
+        start = np.searchsorted(forms[rows], np.arange(count + 1))
+        return Spellings(start, *(column[rows] for column in columns))
 
     def _rivals(self, chance: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, ...]:
         """The form, site, sound and probability of each. They share what the best form leaves."""
@@ -111,19 +124,13 @@ class Guesses(NamedTuple):
         return form, site, self.sound[site, rank + 1], theirs
 
 
-def _laid_out(texts: np.ndarray, chosen: np.ndarray) -> tuple[str, np.ndarray]:
-    """The chosen texts joined, and where each begins."""
-    lengths = np.array(list(map(len, texts)))[chosen]
-    return "".join(texts[chosen].tolist()), np.append(0, np.cumsum(lengths))
-
-
 def segments_of(row: list[str]) -> str:
     return " ".join([sound for sound in row if sound != GAP]).replace(".", " ")
 
 
-def _floored(chances: np.ndarray) -> list[float]:
+def _floored(chances: np.ndarray) -> np.ndarray:
     """So that those of one set never sum to more than 1."""
-    return (np.floor(chances * 10**PLACES) / 10**PLACES).tolist()
+    return np.floor(chances * 10**PLACES) / 10**PLACES
 
 
 @kernel

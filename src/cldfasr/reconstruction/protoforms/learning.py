@@ -11,7 +11,7 @@ from cldfasr.reconstruction.protoforms.clues import clues_of, traits
 from cldfasr.reconstruction.protoforms.guesses import (
     RANKS,
     Guesses,
-    Spelling,
+    Spellings,
     segments_of,
 )
 from cldfasr.reconstruction.protoforms.sets import AlignedSets, Word
@@ -31,7 +31,7 @@ class Learned:
     given: np.ndarray  # the sound of the known form at each site
     guesses: Guesses  # for a known form, by a model that has not seen it
     sure: np.ndarray  # the corrected probability of the best guess at each site
-    spellings: list[list[Spelling]]
+    spellings: Spellings
 
 
 def at_sites(sets: AlignedSets, known: list[Word]) -> list[str]:
@@ -110,7 +110,7 @@ def _labels(
 
 def _corrected(
     sets: AlignedSets, guesses: Guesses, given: np.ndarray, known: list[Word]
-) -> tuple[np.ndarray, list[list[Spelling]]]:
+) -> tuple[np.ndarray, Spellings]:
     """Probabilities are corrected by how often the unseen known forms came out right."""
     names, taught = sets.inventory.sounds, [k for k, word in enumerate(known) if word]
     best, counts = guesses.sound[:, 0], np.ones(len(names), bool)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cldfasr._util.errors import InputError
+from cldfasr._util.runs import joined_runs, numbered
+from cldfasr.io.tables import blank_array, text_array
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.reconstruction.protoforms.guesses import Spelling, segments_of
+from cldfasr.reconstruction.protoforms.guesses import Spellings, segments_of
 from cldfasr.reconstruction.protoforms.learning import FOLDS, at_sites, learn
-from cldfasr.reconstruction.protoforms.sets import AlignedSets, aligned_sets
+from cldfasr.reconstruction.protoforms.sets import AlignedSets, Word, aligned_sets
 from cldfasr.reconstruction.protoforms.teacher import Teacher, forms_by_set
 
 _CONFIDENT = 0.9  # the probability of a sound that contradicts the given one
@@ -16,11 +18,13 @@ _CONFIDENT = 0.9  # the probability of a sound that contradicts the given one
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
-    """By the number of the set. A set without other languages' reflexes has no entry."""
+    """For the sets that have other languages' reflexes."""
 
-    forms: dict[int, list[Spelling]]
-    is_given: set[int]
-    contradicted: dict[int, Spelling]  # the form that is predicted instead
+    of_set: np.ndarray
+    forms: Spellings
+    is_given: np.ndarray
+    unseen: Spellings  # the best one, as predicted without the given form
+    is_contradicted: np.ndarray
     note: str
 
 
@@ -29,13 +33,15 @@ def lessons(
     lexicon: Lexicon,
     sets: AlignedSets,
     by_concept: bool,
+    keep_given: bool,
     seed: int,
     workers: int | None,
 ) -> Lessons:
     """`sets` are those of the lexicon. If they hold the teacher, they are aligned without it."""
     others, own = sets, teacher.language
     if own.id in sets.languages:
-        others = aligned_sets(lexicon.with_languages(set(sets.languages) - {own.id}), by_concept)
+        rest = lexicon.with_languages(set(sets.languages) - {own.id})
+        others = aligned_sets(rest, by_concept, keep_given)
     given = forms_by_set(teacher.words, by_concept)
     known = [given.get(key, ()) for key in others.keys]
     if (count := sum(map(bool, known))) < FOLDS:
@@ -45,29 +51,26 @@ def lessons(
             "their sets, or leave out --learn-from."
         )
     learned, number = learn(others, known, seed, workers), {x: k for k, x in enumerate(sets.keys)}
-    names, start = learned.sets.inventory.sounds, others.site_start
     is_against = (learned.guesses.sound[:, 0] != learned.given) & (learned.sure >= _CONFIDENT)
     is_doubted = (
         np.bincount(others.set_of_site, is_against) * np.bincount(others.set_of_witness) > 1
     )
-    forms, contradicted, right = {}, {}, 0
-    for k, (key, word, found) in enumerate(zip(others.keys, known, learned.spellings, strict=True)):
-        if word:
-            row, guess = [names[x] for x in learned.given[start[k] : start[k + 1]]], found[0]
-            found = [Spelling(segments_of(row), 1.0, " ".join(row))]
-            right += guess.segments == found[0].segments
-            if is_doubted[k] and guess.probability >= 0.5 and guess.segments != found[0].segments:
-                contradicted[number[key]] = guess
-        forms[number[key]] = found
+    of_set, is_given = np.array([number[key] for key in others.keys]), np.array([*map(bool, known)])
+    rows = joined_runs(learned.sets.inventory.sounds, learned.given, others.site_start)
+    texts = text_array(segments_of([*word]) for word in known)
+    each, unseen = np.arange(len(known) + 1), learned.spellings.best
+    as_given = Spellings(each, texts, np.ones(len(known)), text_array(rows), blank_array(len(rows)))
+    forms = learned.spellings.followed_by(as_given).take(each[:-1] + len(known) * is_given)
     if others is not sets:
-        words = [
-            tuple(forms[k][0].segments.split()) if k in forms else () for k in range(len(sets))
-        ]
-        rows, start = at_sites(sets, words), sets.site_start
-        for k, found in forms.items():
-            found[0] = found[0]._replace(alignment=" ".join(rows[start[k] : start[k + 1]]))
+        words: list[Word] = [()] * len(sets)
+        for k, segments in zip(of_set.tolist(), forms.best.segments, strict=True):
+            words[k] = tuple(segments.split())
+        rows = joined_runs(*numbered(at_sites(sets, words)), sets.site_start)
+        forms.alignment[forms.start[:-1]] = text_array(rows)[of_set]
+    is_right = unseen.segments == texts
     note = (
         f"Learned from {count:,} forms of {own.name}. Predicted without themselves, "
-        f"{right / count:.0%} of them come out exactly."
+        f"{is_right.sum() / count:.0%} of them come out exactly."
     )
-    return Lessons(forms, {number[x] for x in others.keys if x in given}, contradicted, note)
+    is_contradicted = is_given & is_doubted & (unseen.probability >= 0.5) & ~is_right
+    return Lessons(of_set, forms, is_given, unseen, is_contradicted, note)

@@ -17,11 +17,11 @@ _FIRM_COUNT, _FIRM_SHARE = 4, 0.7  # of a law that a word can break
 
 
 class Regularity:
-    """`concepts` has one for each set, and `proto` the ancestor's sound at each site."""
+    """`names` are the concept and the ID of each set, and `sounds` the ancestor's at each site."""
 
-    def __init__(self, sets: AlignedSets, concepts: list[str], proto: np.ndarray) -> None:
-        self.sets, self.proto = sets, proto
-        self.names = np.array([concepts, [name for _, name in sets.keys]], dtype=object)
+    def __init__(self, sets: AlignedSets, names: np.ndarray, sounds: list[str]) -> None:
+        self.sets, self.names = sets, names
+        self.proto = proto = np.array([sets.inventory.number[x] for x in sounds])
         self.contexts = Contexts(sets.inventory, np.bincount(proto, minlength=len(sets.inventory)))
 
     def correspondences(

@@ -1,149 +1,125 @@
-"""The root's sounds, weighed from several signs.
+"""The root's sounds, on which four models vote.
 
-A tree's own answer leans on where the root was put, which is the least certain part of a tree,
-and a star's counts close dialects as independent. So both are signs in a log-linear model, beside
-the marks of a language that changes little and of a sound that ancestors tend to have. Its weights
-were fitted to experts' reconstructions by `benchmarks/protoform_weights.py`.
+Learning sound laws ends in one of many good answers, and which one turns on where it starts. A
+tree also leans on its root's place, and a star counts close dialects as independent. They err in
+different ways, so their geometric mean is better than any of them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from cldfasr._util.runs import runs_of
+from cldfasr._util.jit import kernel
+from cldfasr._util.parallel import run_tasks
+from cldfasr.reconstruction.protoforms.branches import CLASSES, Candidates
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
 from cldfasr.reconstruction.protoforms.sets import neighbours
-from cldfasr.sounds import change
-from cldfasr.sounds.inventory import NOTHING, Inventory
+from cldfasr.sounds.change import ANYWHERE
 from cldfasr.trees.tree import Tree
 
-ROUNDS = 4
-_POOLED = 0.5
-_ON_STAR, _ON_TREE = "probability on a star, logarithm", "probability on the tree, logarithm"
-Signs = Iterator[tuple[str, np.ndarray]]  # each has a value for every candidate
+_DOUBT = 0.01  # is added to every probability, so that no one model can rule a sound out
+_STAR_ROUNDS, _TREE_ROUNDS = 4, 8
+# In observations: what the prior weighs against a sound's reflexes, and these against a context's.
+_PRIOR, _LEVEL = 2.0, 4.0
 
 
-def root_chances(evidence: Evidence, found: Signs, weights: Mapping[str, float]) -> np.ndarray:
-    """One correspondence should go back to one sound. So the sites for which both the star and
-    the tree find the same sounds pool their probabilities."""
-    (sounds, start, _), site = evidence.candidates, evidence.site_of_candidate
-    size, score, correspondence = len(evidence.sets.inventory), 0.0 * sounds, 0 * sounds
-    for name, values in found:
-        score += weights[name] * values
-        if name in (_ON_STAR, _ON_TREE):
-            best = sounds[np.lexsort((-values, site))[start[:-1]]]
-            correspondence = correspondence * size + best[site]
+class Votes(NamedTuple):
+    """The defaults are their weights. `benchmarks/protoform_weights.py` tries others."""
 
-    def shares(odds: np.ndarray) -> np.ndarray:
-        return odds / np.bincount(site, odds)[site]
-
-    own = shares(np.exp(score - np.maximum.reduceat(score, start[:-1])[site]))
-    group = np.unique(correspondence * size + sounds, return_inverse=True)[1]
-    pooled = (np.bincount(group, own) / np.bincount(group))[group]
-    return shares(own ** (1 - _POOLED) * pooled**_POOLED)
+    star: float = 1 / 3
+    tree: float = 1 / 3
+    tree_with_lengths: float = 1 / 3
+    regularity: float = 0.5
 
 
-def signs(descent: Descent) -> Signs:
-    """Learns the branches of the descent on the way."""
-    evidence = descent.evidence
+def root_chances(
+    evidence: Evidence, tree: Tree, given: Mapping[int, np.ndarray], workers: int | None = None
+) -> np.ndarray:
+    """Of all candidates. `given` has theirs at lower ancestors that are known."""
+    return counted(evidence, votes(evidence, tree, given, workers), Votes())
+
+
+def counted(evidence: Evidence, found: np.ndarray, weights: Votes) -> np.ndarray:
+    odds, site = np.exp(np.array(weights)[:, None] * found).prod(axis=0), evidence.site_of_candidate
+    return odds / np.bincount(site, odds)[site]
+
+
+def votes(
+    evidence: Evidence, tree: Tree, given: Mapping[int, np.ndarray], workers: int | None = None
+) -> np.ndarray:
+    """For each of the Votes, a logarithm for every candidate."""
+    length = tree.length[:-1] if tree.has_lengths else np.ones(len(tree) - 1)
+    tasks = [
+        lambda: _on_star(evidence),
+        lambda: _on_tree(Descent(evidence, tree, given=given), 1.0, 2),
+        lambda: _on_tree(Descent(evidence, tree, given=given), length / length.mean() + 0.1, 1),
+    ]
+    learned = [np.log(chances + _DOUBT) for chances in run_tasks(lambda x: x(), tasks, workers)]
+    return np.array([*learned, _regularity(evidence)])
+
+
+def _on_star(evidence: Evidence) -> np.ndarray:
     languages = evidence.sets.languages
     star = Descent(evidence, Tree.star(languages), power=0.85 * (len(languages) / 3) ** -0.2)
     star.start_from_correspondences()
-    on_star = star.learn(ROUNDS)
-    yield _ON_STAR, np.log(on_star + 0.01)
-    yield _ON_TREE, np.log(descent.learn(ROUNDS) + 0.01)
-    yield from _of_witnesses(evidence, on_star)
-    yield from _of_gaps(evidence)
-    for name, values in _of_sounds(evidence.sets.inventory).items():
-        yield name, values[evidence.candidates.sounds]
+    return star.learn(_STAR_ROUNDS)
 
 
-def _of_witnesses(evidence: Evidence, on_star: np.ndarray) -> Signs:
-    inventory, (sounds, start, _) = evidence.sets.inventory, evidence.candidates
-    site, seen, language = evidence.site, evidence.sound, evidence.language
-    witnesses = np.bincount(site)[evidence.site_of_candidate]
-    yield "attested", evidence.count > 0
-    yield "one witness of several", (evidence.count == 1) & (witnesses > 2)
-
-    cell, offset = runs_of(np.diff(start)[site])
-    candidate = start[site][cell] + offset
-    old, new = sounds[candidate], seen[cell]
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return np.bincount(candidate, values, len(sounds)) / witnesses
-
-    is_kept, apart = old == new, np.minimum(change.distances(inventory), 5)
-    apart[NOTHING] = apart[:, NOTHING] = 0
-    yield "distance from the reflexes", mean(apart[old, new])
-    ease = np.log(evidence.prior.odds[change.ANYWHERE] + np.eye(len(inventory)) + 0.003)
-    yield "ease of the changes", mean(ease[old, new])
-    frequency = np.full((len(evidence.sets.languages), len(inventory)), 0.1)
-    np.add.at(frequency, (language, seen), 1)
-    frequency /= frequency.sum(axis=1, keepdims=True)
-    lacks = frequency < 0.15 * frequency.max(axis=0)
-    yield "missing where languages lack it", mean(lacks[language[cell], old] & ~is_kept)
-    yield "frequency, logarithm", np.log(frequency.mean(axis=0))[sounds] * (sounds != NOTHING)
-    yield "share of languages with it", (~lacks).mean(axis=0)[sounds] * (sounds != NOTHING)
-
-    is_compared = (np.bincount(site) > 1) & (np.bincount(site, inventory.is_tone[seen]) == 0)
-    agreement = np.bincount(cell, is_kept * on_star[candidate], len(site))
-    by_kind = 2 * language + _is_vocalic(evidence)[site]
-    for name, values in (("lose sounds", seen == NOTHING), ("keep sounds", agreement)):
-        for how, group in (("", language), (" of its kind", by_kind)):
-            standing = _standardized(values, group, is_compared[site])
-            yield f"in languages that {name}{how}", mean(standing[cell] * is_kept)
+def _on_tree(descent: Descent, rates: np.ndarray | float, unsettled: int) -> np.ndarray:
+    """The mean of the later rounds. `rates` scale the change that is first expected on a branch."""
+    descent.beliefs.rate[:-1] *= np.reshape(rates, (-1, 1))
+    descent.learn(unsettled)
+    return np.mean([descent.learn(1) for _ in range(unsettled, _TREE_ROUNDS)], axis=0)
 
 
-def _standardized(values: np.ndarray, group: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each cell, how far the mean of its group lies from those of the others."""
-    size = np.bincount(group, counts) + 1e-9
-    means = np.bincount(group, values * counts) / size
-    means -= np.average(means, weights=size)
-    return (means / (np.sqrt(np.average(means**2, weights=size)) + 0.02))[group] * counts
+def _regularity(evidence: Evidence) -> np.ndarray:
+    """How well a candidate foretells the reflexes, by what stands beside it at other sites.
+
+    This asks what a linguist asks first, and takes no reconstruction for granted.
+    """
+    sounds, start, _ = evidence.candidates
+    kinds = evidence.prior.neighbour_class[sounds[start[:-1]]]
+    sides = np.append(kinds, 0)[np.array(neighbours(evidence.sets.set_of_site, kinds >= 0))]
+    steps = evidence.prior.odds[ANYWHERE] + np.eye(len(evidence.sets.inventory))
+    steps /= steps.sum(axis=1, keepdims=True)
+    witnesses = np.bincount(evidence.site)[evidence.site_of_candidate]
+    share, total = evidence.count / witnesses * (witnesses > 1), np.zeros(len(sounds))
+    order = np.argsort(evidence.language, stable=True)
+    for cells in np.split(order, np.flatnonzero(np.diff(evidence.language[order])) + 1):
+        own, reflex = np.unique(evidence.sound[cells], return_inverse=True)
+        shown = evidence.site[cells], reflex
+        _add_foretold(evidence.candidates, share, sides, *shown, steps.take(own, axis=1), total)
+    return total / witnesses
 
 
-def _is_vocalic(evidence: Evidence) -> np.ndarray:
-    classes = evidence.sets.inventory.classes
-    return np.bincount(evidence.site, (1 * classes["V"] - classes["C"])[evidence.sound]) > 0
-
-
-def _of_gaps(evidence: Evidence) -> Signs:
-    inventory, (sounds, start, _) = evidence.sets.inventory, evidence.candidates
-    commonest, is_sound = sounds[start[:-1]], evidence.sound != NOTHING
-    is_solid = (commonest != NOTHING) & ~inventory.is_tone[commonest]
-    before, after = neighbours(evidence.sets.set_of_site, is_solid)
-    filled = np.bincount(evidence.site, is_sound)
-    weak = np.bincount(evidence.site, change.weakness(inventory)[evidence.sound] * is_sound)
-    of_sites = {
-        "gap": np.ones(len(filled)),
-        "gap at the start": before < 0,
-        "gap at the end": after < 0,
-        "gap for a first vowel": (before < 0) & _is_vocalic(evidence),
-        "gap for a last vowel": (after < 0) & _is_vocalic(evidence),
-        "gap for a weak sound": weak / np.maximum(filled, 1),
-    }
-    for name, values in of_sites.items():
-        yield name, values[evidence.site_of_candidate] * (sounds == NOTHING)
-
-
-def _of_sounds(inventory: Inventory) -> dict[str, np.ndarray]:
-    has, classes, vowel = inventory.has, inventory.classes, inventory.classes["V"]
-    height, backness, _ = (start := inventory.feature("start")).T
-    manners = ("stop", "affricate", "fricative", "nasal", "lateral", "rhotic", "glide")
-    marks = np.array([len(sound.marks) for sound in inventory.described])
-    return {
-        **{manner: has("manner", manner) for manner in manners},
-        **{place: has("place", place) for place in ("retroflex", "uvular", "glottal")},
-        **{name: classes[name] for name in ("palatal", "voiced C", "round V")},
-        **{mark: inventory.marked(mark) for mark in ("aspirated", "long")},
-        "usual consonant": classes["C"] & (change.oddness(inventory) == marks),
-        "usual vowel": vowel & (change.oddness(inventory) == marks),
-        "a, i or u": has("plain", *"aiu"),
-        "low vowel": vowel & (height < 0.6),
-        "height": vowel * height / 3,
-        "central vowel": vowel & (backness == 1) & (height > 0),
-        "diphthong": vowel & (start != inventory.feature("end")).any(axis=1),
-        "nasal vowel": vowel & inventory.marked("nasalized"),
-        "marks": marks,
-    }
+@kernel
+def _add_foretold(
+    candidates: Candidates,
+    share: np.ndarray,
+    sides: np.ndarray,
+    sites: np.ndarray,
+    reflex: np.ndarray,
+    prior: np.ndarray,
+    total: np.ndarray,
+) -> None:
+    """For one language: the log chance of each reflex, given the neighbour that tells more."""
+    of_old = np.zeros((len(prior), 1 + 2 * CLASSES))
+    of_pair = np.zeros((len(prior), prior.shape[1], 1 + 2 * CLASSES))
+    for is_counted in (False, True):
+        for cell, site in enumerate(sites):
+            new, levels = reflex[cell], (0, 1 + sides[0, site], 1 + CLASSES + sides[1, site])
+            for at in range(candidates.start[site], candidates.start[site + 1]):
+                old, own = candidates.sounds[at], share[at]
+                if not is_counted:
+                    for level in levels:
+                        of_pair[old, new, level] += own
+                        of_old[old, level] += own
+                    continue
+                anywhere = of_pair[old, new, 0] - own + _PRIOR * prior[old, new]
+                anywhere, best = anywhere / (of_old[old, 0] - own + _PRIOR), 0.0
+                for level in levels[1:]:
+                    seen = of_pair[old, new, level] - own + _LEVEL * anywhere
+                    best = max(best, seen / (of_old[old, level] - own + _LEVEL))
+                total[at] += np.log(best + 2 * _DOUBT)

@@ -1,35 +1,35 @@
 """Add proto-forms to a finished reconstruction of the cognate classes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
-from cldfasr.alignment.multiple import written_rows
-from cldfasr.lexicon.model import Lexicon
-from cldfasr.lexicon.morphemes import coded_segments
+from cldfasr._util.runs import as_rows, runs_of
+from cldfasr.io.tables import text_array
 from cldfasr.lexicon.selection import Selected
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.gold import Gold
 from cldfasr.reconstruction.history import History
 from cldfasr.reconstruction.protoforms import ancestors
-from cldfasr.reconstruction.protoforms.guesses import Spelling
+from cldfasr.reconstruction.protoforms.guesses import Spellings
 from cldfasr.reconstruction.protoforms.lessons import Lessons, lessons
 from cldfasr.reconstruction.protoforms.model import (
     AS_IF,
+    BASES,
     GIVEN,
     PREDICTED,
     Contradiction,
     ProtoForm,
     ProtoForms,
 )
+from cldfasr.reconstruction.protoforms.places import all_places, main_concepts, selected_places
 from cldfasr.reconstruction.protoforms.regularity import Regularity
 from cldfasr.reconstruction.protoforms.sets import AlignedSets, aligned_sets, is_numbered_by_concept
 from cldfasr.reconstruction.protoforms.teacher import Teacher, form_scores, forms_by_set
+from cldfasr.reconstruction.protoforms.written import with_alignments
 from cldfasr.reconstruction.typical import COMPUTED, AncestralWords
 from cldfasr.sounds.segmenting import with_segments
-
-Forms = dict[tuple[int, int], list[Spelling]]  # by node and set
 
 
 def with_protoforms(
@@ -38,76 +38,83 @@ def with_protoforms(
     data: WordsOnTrees,
     teacher: Teacher | None,
     gold: Gold | None,
+    keep_alignments: bool,
     seed: int,
     workers: int | None,
 ) -> tuple[History, ProtoForms, list[str]]:
     """The history gains segments, alignments and starred forms. The last are notes."""
     (lexicon, notes), tree = with_segments(history.lexicon), history.tree
-    sets = aligned_sets(lexicon, by_concept := is_numbered_by_concept(lexicon))
-    concepts, ids = ancestors.main_concepts(history, sets), [node.id for node in history.nodes]
-    learned = teacher and lessons(teacher, lexicon, sets, by_concept, seed, workers)
+    how = (by_concept := is_numbered_by_concept(lexicon)), keep_alignments
+    sets = aligned_sets(lexicon, *how)
+    learned = teacher and lessons(teacher, lexicon, sets, *how, seed, workers)
     taught = teacher.stands_for(selected, data) if teacher else None
     top = taught if taught is not None else gold.node if gold else tree.root
     known = None
     if learned and taught is not None:
-        known = taught, [x for k in range(len(sets)) for x in learned.forms[k][0].alignment.split()]
+        known = taught, " ".join(learned.forms.best.alignment).split()
 
-    places = ancestors.places(history, sets, concepts, top)
-    tops = [
-        ancestors.Place(v, "", k)
-        for v in {top, gold.node if gold else top}
-        for k in range(len(sets))
-    ]
-    descent = ancestors.descend(history, sets, [*places, *tops], known)
-    pairs = sorted({(place.node, place.of_set) for place in [*places, *tops]})
-    nodes, of_set = np.array(pairs).T
-    forms: Forms = dict(zip(pairs, ancestors.spellings(descent, of_set, nodes), strict=True))
+    concepts, every = main_concepts(history, sets), np.arange(len(sets))
+    places = all_places(history, sets, concepts, top)
+    tops = [node * len(sets) + every for node in (top, gold.node if gold else top)]
+    keys = np.unique(np.concatenate([places.node * len(sets) + places.of_set, *tops]))
+    nodes, of_set = np.divmod(keys, len(sets))
+    descent = ancestors.descend(tree, sets, (of_set, nodes), known, workers)
+    forms = ancestors.spellings(descent, of_set, nodes)
     if learned and taught is not None:
-        forms |= {(taught, k): found for k, found in learned.forms.items()}
+        chosen = np.where(nodes == taught, len(keys) + of_set, np.arange(len(keys)))
+        forms = forms.followed_by(learned.forms).take(chosen)
 
-    sets = descent.evidence.sets
-    proto = [x for k in range(len(sets)) for x in forms[top, k][0].alignment.split()]
-    regularity = Regularity(sets, concepts, np.array([sets.inventory.number[x] for x in proto]))
-    is_old = np.zeros(len(sets), bool)
-    is_old[[x.of_set for x, basis in places.items() if x.node == top and basis != AS_IF]] = True
-    is_old[list(learned.is_given) if learned and taught is not None else []] = True
+    def forms_at(nodes: np.ndarray | int, of_set: np.ndarray) -> Spellings:
+        return forms.take(np.searchsorted(keys, nodes * len(sets) + of_set))
+
+    sets, ids = descent.evidence.sets, text_array(node.id for node in history.nodes)
+    concept_ids = text_array(concept.id for concept in lexicon.concepts)
+    names = np.array([concept_ids[concepts], [name for _, name in sets.keys]], dtype=object)
+    regularity = Regularity(sets, names, " ".join(forms_at(top, every).best.alignment).split())
+    is_old = np.isin(
+        every, places.of_set[(places.node == top) & (places.basis != BASES.index(AS_IF))]
+    )
+    if learned and taught is not None:
+        is_old |= learned.is_given
     correspondences, irregular = regularity.correspondences(lexicon, is_old)
 
-    rows = [
-        ProtoForm(ids[place.node], place.concept, sets.keys[place.of_set][1], *form, rank, basis)
-        for place, basis in sorted(places.items(), key=lambda x: (-x[0].node, *x[0][1:]))
-        for rank, form in enumerate(forms[place.node, place.of_set], 1)
-    ]
-    changes = regularity.changes(descent, ids)
+    where = ids[places.node], concept_ids[places.concept], names[1, places.of_set]
+    rows = _rows(where, forms_at(places.node, places.of_set), places.basis)
+    changes = regularity.changes(descent, ids.tolist())
     found = ProtoForms(rows, correspondences, changes, irregular, [], ids[top])
+    lexicon, of_alignments = with_alignments(lexicon, sets, keep_alignments)
+    notes += of_alignments
     if teacher and learned:
-        found = _with_lessons(found, teacher, learned, sets, concepts)
+        found = _with_lessons(found, teacher, learned, names)
         notes += [learned.note, _role(teacher, history, taught)]
     if gold and selected.gold:
         words = forms_by_set(selected.lexicon.with_languages([selected.gold]), by_concept)
-        best = [forms[gold.node, k][0].segments for k in range(len(sets))]
+        best = forms_at(gold.node, every).best.segments.tolist()
         found = replace(found, scores=form_scores(sets, best, words))
-    starred = _starred(history, sets, forms)
-    return replace(history, lexicon=_aligned(lexicon, sets), stored_words=starred), found, notes
+    starred = _starred(history, sets, forms_at)
+    return replace(history, lexicon=lexicon, stored_words=starred), found, notes
+
+
+def _rows(where: Sequence[np.ndarray], forms: Spellings, basis: np.ndarray) -> list[ProtoForm]:
+    """`where` has the language, the concept and the set of each form."""
+    form, rank = runs_of(np.diff(forms.start))
+    columns = *(x[form] for x in where), *forms[1:], rank + 1, text_array(BASES)[basis[form]]
+    return as_rows(ProtoForm, *(column.tolist() for column in columns))
 
 
 def _with_lessons(
-    found: ProtoForms, teacher: Teacher, learned: Lessons, sets: AlignedSets, concepts: list[str]
+    found: ProtoForms, teacher: Teacher, learned: Lessons, names: np.ndarray
 ) -> ProtoForms:
-    own, basis = teacher.language, (PREDICTED, GIVEN)
-    where = {k: (concepts[k], sets.keys[k][1]) for k in learned.forms}
-    rows = [
-        ProtoForm._make((own.id, *where[k], *form, rank, basis[k in learned.is_given]))
-        for k in sorted(where, key=lambda k: (concepts[k], k))
-        for rank, form in enumerate(learned.forms[k], 1)
-    ]
-    doubted = [
-        Contradiction(
-            own.id, *where[k], learned.forms[k][0].segments, guess.segments, guess.probability
-        )
-        for k, guess in learned.contradicted.items()
-    ]
-    doubted.sort(key=lambda row: -row.probability)
+    """`names` are the concept and the ID of each set."""
+    own, order = teacher.language, np.argsort(learned.of_set)
+    where = np.vstack([text_array([own.id] * len(order)), names[:, learned.of_set]])
+    order = order[np.argsort(where[1, order].astype(str), stable=True)]
+    basis = np.where(learned.is_given, BASES.index(GIVEN), BASES.index(PREDICTED))
+    rows = _rows([*where[:, order]], learned.forms.take(order), basis[order])
+    order = np.flatnonzero(learned.is_contradicted)
+    order = order[np.argsort(-learned.unseen.probability[order], stable=True)]
+    columns = *where, learned.forms.best.segments, *learned.unseen[1:3]
+    doubted = as_rows(Contradiction, *(column[order].tolist() for column in columns))
     found = replace(found, learned_from=own.id, learned_name=own.name)
     return replace(found, forms=rows + found.forms, contradicted=doubted)
 
@@ -121,30 +128,14 @@ def _role(teacher: Teacher, history: History, node: int | None) -> str:
     )
 
 
-def _starred(history: History, sets: AlignedSets, forms: Forms) -> AncestralWords:
+def _starred(
+    history: History, sets: AlignedSets, forms_at: Callable[[np.ndarray, np.ndarray], Spellings]
+) -> AncestralWords:
     """The wordlist's own root forms stay, and so do the reflexes of sets without sounds."""
     words = AncestralWords(*(column.copy() for column in history.selected_words))
-    for row, place in enumerate(ancestors.selected_places(history, sets)):
-        if place.of_set >= 0 and words.reflex[row] >= 0:
-            words.segments[row] = segments = forms[place.node, place.of_set][0].segments
-            words.form[row], words.reflex[row] = "*" + segments.replace(" ", ""), COMPUTED
+    places = selected_places(history, sets)
+    rows = np.flatnonzero((places.of_set >= 0) & (words.reflex >= 0))
+    words.segments[rows] = segments = forms_at(places.node[rows], places.of_set[rows]).best.segments
+    words.form[rows] = text_array(["*" + text.replace(" ", "") for text in segments.tolist()])
+    words.reflex[rows] = COMPUTED
     return words
-
-
-def _aligned(lexicon: Lexicon, sets: AlignedSets) -> Lexicon:
-    """The sets that the wordlist aligns keep its rows."""
-    judgments, of_set = lexicon.judgments, sets.set_of_judgment
-    rows = np.flatnonzero((of_set >= 0) & ~sets.is_given[of_set])
-    # A judgment with a slice is of one morpheme.
-    pairs = zip(coded_segments(lexicon, rows), judgments.segment_slice[rows], strict=True)
-    texts = [text.replace("+", "") if part else text for text, part in pairs]
-    entries = list(zip(sets.word_of_judgment[rows].tolist(), texts, strict=True))
-    start, sites, written = sets.words.start.tolist(), sets.sites.tolist(), dict[tuple, str]()
-    set_of_word = sets.words.set_of_word().tolist()
-    for _, group in groupby(sorted(set(entries)), key=lambda entry: set_of_word[entry[0]]):
-        own = list(group)
-        found = written_rows([(text, sites[start[word] : start[word + 1]]) for word, text in own])
-        written.update(zip(own, found, strict=True))
-    alignment = judgments.alignment.copy()
-    alignment[rows] = [written[entry] for entry in entries]
-    return replace(lexicon, judgments=replace(judgments, alignment=alignment))

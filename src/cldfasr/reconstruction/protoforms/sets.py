@@ -3,8 +3,8 @@
 Sets and words are ordered by what they hold, so that nothing depends on rows' order or sets' names.
 """
 
-import functools
-from collections import Counter, defaultdict
+import itertools
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,11 +13,12 @@ import numpy as np
 
 from cldfasr._util.errors import InputError
 from cldfasr._util.limits import check_limit
-from cldfasr._util.runs import runs_of
-from cldfasr.alignment.multiple import MOST_SEGMENTS, given_sites, own_alignments
-from cldfasr.alignment.profiles import UNPLACED, Words, aligned
+from cldfasr._util.runs import numbered, runs_of, taken_runs
+from cldfasr.alignment.multiple import MOST_SEGMENTS
+from cldfasr.alignment.profiles import Words, aligned
 from cldfasr.lexicon.model import Lexicon
 from cldfasr.lexicon.morphemes import coded_segments
+from cldfasr.reconstruction.protoforms.given import given_alignment
 from cldfasr.sounds.features import sounds_in
 from cldfasr.sounds.inventory import Inventory
 
@@ -51,8 +52,10 @@ class AlignedSets:
     inventory: Inventory
     words: Words  # the distinct ones of each set
     sites: np.ndarray  # of each sound of the words
-    is_given: np.ndarray  # for each set: whether its alignment is the wordlist's
+    given_sites: np.ndarray  # the same in the wordlist's own alignments, or UNPLACED
+    is_split: np.ndarray  # for each set: whether those align one word in two ways
     word_of_judgment: np.ndarray  # -1 where it has no sounds
+    segments: list[str]  # of each judgment
     # Each language's most typical word for a set is its witness, in the order of the sets.
     witness: np.ndarray  # a judgment
     language: np.ndarray  # of each witness
@@ -105,65 +108,62 @@ class AlignedSets:
         return replace(self, inventory=self.inventory.extended(sounds))
 
 
-def coded_words(lexicon: Lexicon) -> list[Word]:
-    """The sounds that each judgment is about; none if they are a phrase."""
-    read = functools.cache(sounds_in)
-    words = map(read, coded_segments(lexicon, range(len(lexicon.judgments))))
-    return [word if len(word) <= MOST_SEGMENTS else () for word in words]
+def coded_words(segments: list[str]) -> tuple[list[Word], np.ndarray]:
+    """The distinct words in a fixed order, and the place of each of these. -1 for no sounds, or
+    for a phrase."""
+    texts, text = numbered(segments)
+    spoken = list(map(sounds_in, texts))
+    words = sorted({x for x in spoken if 0 < len(x) <= MOST_SEGMENTS})
+    words.sort(key=len, reverse=True)
+    place = dict(zip(words, range(len(words)), strict=True))
+    return words, np.array([place.get(x, -1) for x in spoken], dtype=int)[text]
 
 
-def aligned_sets(lexicon: Lexicon, by_concept: bool) -> AlignedSets:
-    judgments, ids, keys = lexicon.judgments, lexicon.language_ids, set_keys(lexicon, by_concept)
-    languages, spoken = lexicon.forms.language[judgments.form], coded_words(lexicon)
-    speakers: dict[SetKey, dict[Word, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for key, word, language in zip(keys, spoken, languages.tolist(), strict=True):
-        if word:
-            speakers[key][word].add(ids[language])
-    if not speakers:
+def aligned_sets(lexicon: Lexicon, by_concept: bool, keep_given: bool = False) -> AlignedSets:
+    judgments, ids, segments = lexicon.judgments, lexicon.language_ids, coded_segments(lexicon)
+    languages = np.argsort(np.argsort(ids))[lexicon.forms.language[judgments.form]]
+    spellings, spelling = coded_words(segments)
+    if not spellings:
         raise InputError(f"{lexicon.origin.location} has no sounds to compare. Check its segments.")
-    content = {
-        key: sorted((-len(who), -len(word), word, sorted(who)) for word, who in own.items())
-        for key, own in speakers.items()
-    }
-    order = sorted(content, key=content.__getitem__)
-    entries = [(key, entry[2]) for key in order for entry in content[key]]
-    inventory = Inventory.of(sound for word in set(spoken) for sound in word)
+    inventory = Inventory.of(itertools.chain.from_iterable(spellings))
     remedy = "Check the segments, or choose fewer languages."
     check_limit(len(inventory), MAX_SOUNDS, lexicon.origin.location, "distinct sounds", remedy)
-    words = Words.of([[entry[2] for entry in content[key]] for key in order], inventory)
-    words = words._replace(weight=np.array([len(speakers[k][x]) for k, x in entries], dtype=float))
-    number = {entry: at for at, entry in enumerate(entries)}
-    word_of = np.array([number.get(x, -1) for x in zip(keys, spoken, strict=True)], dtype=int)
 
-    given = _given(lexicon, words, word_of)
-    sites, is_given = (
-        aligned(words, inventory, given),
-        given[words.start[words.set_start[:-1]]] >= 0,
-    )
+    rows, word_of = np.flatnonzero(spelling >= 0), np.full(len(spelling), -1)
+    keys, key = numbered(list(itertools.compress(set_keys(lexicon, by_concept), spelling >= 0)))
+    distinct = Words.of([spellings], inventory)
+    words, order, word_of[rows] = _in_fixed_order(distinct, key, spelling[rows], languages[rows])
+    given, is_split = given_alignment(lexicon, words, word_of, keep_given)
+    sites = aligned(words, inventory, given)
+
     is_inherited = ~(lexicon.forms.loan[judgments.form] | judgments.doubt)
-    rows = np.flatnonzero(word_of >= 0)
-    cell = words.set_of_word()[word_of[rows]] * len(ids)
-    cell += (languages := np.argsort(np.argsort(ids))[languages])[rows]
+    cell = words.set_of_word()[word_of[rows]] * len(ids) + languages[rows]
     unlike = -_typicality(words, sites)[word_of[rows]]
     ranked = np.lexsort((word_of[rows], unlike, ~is_inherited[rows], cell))
     witness = rows[ranked[np.diff(cell[ranked], prepend=-1) > 0]]
-    about = witness, languages[witness], is_inherited[witness]
-    return AlignedSets(order, sorted(ids), inventory, words, sites, is_given, word_of, *about)
+    about = word_of, segments, witness, languages[witness], is_inherited[witness]
+    keys = [keys[at] for at in order.tolist()]
+    return AlignedSets(keys, sorted(ids), inventory, words, sites, given.sites, is_split, *about)
 
 
-def _given(lexicon: Lexicon, words: Words, word_of: np.ndarray) -> np.ndarray:
-    """The wordlist's own sites, for the sets in which it aligns every word."""
-    sites = np.full(len(words.sounds), UNPLACED)
-    if not any(lexicon.judgments.alignment):
-        return sites
-    rows = [""] * (len(words.weight) + 1)
-    for word, row in sorted(zip(word_of.tolist(), own_alignments(lexicon), strict=True)):
-        rows[word] = row
-    for first, after in zip(words.set_start[:-1], words.set_start[1:], strict=True):
-        found, starts = given_sites(rows[first:after]), words.start[first : after + 1]
-        if list(map(len, found)) == np.diff(starts).tolist():
-            sites[starts[0] : starts[-1]] = [site for own in found for site in own]
-    return sites
+def _in_fixed_order(
+    distinct: Words, key: np.ndarray, spelling: np.ndarray, language: np.ndarray
+) -> tuple[Words, np.ndarray, np.ndarray]:
+    """The words of each set from the commonest down, the key of each set, and each row's word."""
+    count, size = len(distinct.weight), language.max() + 1
+    entries, entry = np.unique(key * count + spelling, return_inverse=True)
+    spoken, speaker = np.divmod(np.unique(entry * size + language), size)
+    (of_key, spelled), weight = np.divmod(entries, count), np.bincount(spoken)
+    by_key = np.lexsort((spelled, -weight, of_key))
+    first = by_key[np.diff(of_key[by_key], prepend=-1) > 0]
+    # Sets with the same commonest word are told apart by a sum over all that they hold.
+    held = np.bincount(of_key[spoken], np.sin(spelled[spoken] * size + speaker)).round(9)
+    order = np.lexsort((held, spelled[first], -weight[first]))
+    chosen = by_key[np.argsort(np.argsort(order)[of_key[by_key]], stable=True)]
+    sounds, start = taken_runs(distinct.start, spelled[chosen])
+    set_start = np.append(0, np.cumsum(np.bincount(of_key)[order]))
+    words = Words(distinct.sounds[sounds], start, set_start, weight[chosen].astype(float))
+    return words, order, np.argsort(chosen)[entry]
 
 
 def _typicality(words: Words, sites: np.ndarray) -> np.ndarray:

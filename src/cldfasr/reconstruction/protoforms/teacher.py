@@ -1,6 +1,6 @@
 """The language that is learned from, and the one that is scored against."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from cldfasr._util.errors import InputError, no_effect
 from cldfasr._util.jit import kernel
 from cldfasr.lexicon.model import Language, Lexicon
+from cldfasr.lexicon.morphemes import coded_segments
 from cldfasr.lexicon.selection import Names, Selected, proto_languages
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.gold import Gold
@@ -69,15 +70,16 @@ def forms_by_set(language: Lexicon, by_concept: bool) -> dict[SetKey, Word]:
     """A language's commonest word for each set. Loans and doubtful words come last."""
     if not len(language.judgments):
         return {}
-    language, found = with_segments(language)[0], defaultdict[SetKey, Counter[Word]](Counter)
+    language, found = with_segments(language)[0], defaultdict[SetKey, dict[Word, float]](dict)
     judgments = language.judgments
     weights = np.where(language.forms.loan[judgments.form] | judgments.doubt, 0.001, 1).tolist()
-    rows = zip(set_keys(language, by_concept), coded_words(language), weights, strict=True)
-    for (key, word, weight), _ in set(
-        zip(rows, language.forms.concept[judgments.form], strict=True)
-    ):
-        if word:
-            found[key][word] += weight
+    words, word = coded_words(coded_segments(language))
+    spoken = map([*words, ()].__getitem__, word.tolist())
+    rows = zip(set_keys(language, by_concept), spoken, weights, strict=True)
+    concepts = language.forms.concept[judgments.form].tolist()
+    for (key, sounds, weight), _ in set(zip(rows, concepts, strict=True)):
+        if sounds:
+            found[key][sounds] = found[key].get(sounds, 0) + weight
     return {
         key: min(own, key=lambda x: (-round(own[x], 6), len(x), x)) for key, own in found.items()
     }
