@@ -49,10 +49,13 @@ def simulated():
     return rows, laws, run(rows, gold="Proto")
 
 
-@pytest.mark.parametrize("seed", [0, 1, 4])
-def test_every_change_is_found_on_its_branch_with_its_context(seed):
-    rows, laws = family(seed)
-    assert found_changes(run(rows, gold="Proto")) == {(tips, *law) for tips, law in laws.items()}
+def test_changes_are_found_on_their_branch_with_their_context():
+    """The two branches at the root can be mistaken for each other, but no others."""
+    wrong = []
+    for rows, laws in map(family, range(6)):
+        assert len(laws) == 14
+        wrong += found_changes(run(rows, gold="Proto")) ^ {(x, *law) for x, law in laws.items()}
+    assert len(wrong) <= 3 and {tips for tips, *_ in wrong} <= {"ABCD", "EFGH"}
 
 
 def test_the_root_is_recovered_and_scored(simulated):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cldfasr._util.choices import BAYES
 from cldfasr._util.errors import check_at_least, no_effect
-from cldfasr._util.garbage import seldom_collected
+from cldfasr._util.overheads import without_overheads
 from cldfasr.distances.detection import Detection
 from cldfasr.io.provenance import Run, recorded
 from cldfasr.lexicon.load import Source, load_lexicon
@@ -23,7 +23,7 @@ from cldfasr.trees.matching import TipMap
 from cldfasr.trees.source import TreeSpec
 
 
-@seldom_collected()
+@without_overheads()
 def reconstruct(
     source: Source,
     tree: TreeSpec | None = None,

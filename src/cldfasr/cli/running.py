@@ -11,7 +11,6 @@ import sys
 from collections.abc import Callable, Iterator
 
 from cldfasr._util.errors import LESS_MEMORY, InputError
-from cldfasr._util.garbage import seldom_collected
 from cldfasr._util.terminal import printable
 
 Run = Callable[[argparse.Namespace], int | None]
@@ -20,9 +19,11 @@ Run = Callable[[argparse.Namespace], int | None]
 @contextlib.contextmanager
 def _running(scheduler: str | None) -> Iterator[None]:
     atexit.register(gc.freeze)  # or the last collection would take as long as a small run
-    # After each tiny step of an optimiser, OpenBLAS's threads would spin on our threads' cores.
+    # BLAS is not loaded yet, and then starts no threads at all.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with seldom_collected():
+    from cldfasr._util.overheads import without_overheads
+
+    with without_overheads():
         from cldfasr._util import parallel, progress
 
         with progress.shown(), parallel.job(scheduler):

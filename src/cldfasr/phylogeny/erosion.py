@@ -47,14 +47,15 @@ def _compared(
     consonants = np.diff(np.append(0, _IS_CONSONANT[sounds].cumsum())[starts])
     matches, surplus = np.zeros((len(languages), len(references))), np.zeros(len(languages))
     scoring, is_reference = published().scoring(), column[row] >= 0
-    for number in np.unique(concept[is_reference]):
-        own = np.flatnonzero(concept == number)
-        others = own[is_reference[own]]
+    order, each = np.argsort(concept, stable=True), np.eye(len(references), dtype="f4")
+    for own in np.split(order, np.flatnonzero(np.diff(concept[order])) + 1):
+        if not len(others := own[is_reference[own]]):
+            continue
         words, of_own = np.unique(word[own], return_inverse=True)
         lanes = np.resize(word[others], -(-len(others) // LANES) * LANES)
         table = score_table(lists, words, lanes, scoring) > 0
         alike = table.transpose(1, 0, 2).reshape(len(words), -1)[:, : len(others)].astype("f4")
-        by_reference = alike @ np.eye(len(references), dtype="f4")[column[row[others]]]
+        by_reference = alike @ each[column[row[others]]]
         np.add.at(matches, row[own], by_reference.astype(float)[of_own])
         more = alike.sum(axis=1) * consonants[words] - alike @ consonants[word[others]]
         np.add.at(surplus, row[own], more[of_own])

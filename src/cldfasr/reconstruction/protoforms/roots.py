@@ -20,7 +20,7 @@ from cldfasr.sounds.change import ANYWHERE
 from cldfasr.trees.tree import Tree
 
 _DOUBT = 0.01  # is added to every probability, so that no one model can rule a sound out
-_STAR_ROUNDS, _TREE_ROUNDS = 4, 8
+_STAR_ROUNDS, _TREE_ROUNDS = 4, 6
 # In observations: what the prior weighs against a sound's reflexes, and these against a context's.
 _PRIOR, _LEVEL = 2.0, 4.0
 
