@@ -16,19 +16,19 @@ from protoform_families import GROUPS, NINE, OF_ASJP, SEVEN, families
 from protoforms import medoid, ned, sounds
 
 import cldfasr
+from cldfasr.lexicon.morphemes import coded_segments
 from cldfasr.reconstruction.protoforms import roots
 from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.evidence import Evidence
 from cldfasr.reconstruction.protoforms.guesses import Guesses
 from cldfasr.reconstruction.protoforms.learning import at_sites
 from cldfasr.reconstruction.protoforms.sets import aligned_sets
-from cldfasr.reconstruction.protoforms.teacher import forms_by_set
 
 WEIGHT = {SEVEN: 1, NINE: 0.3, OF_ASJP: 0.05}  # of a family
-# The two trees weigh the same. Only the ratios matter.
+# The two trees weigh the same.
 CHOICES = [
-    roots.Votes(star, (1 - star) / 2, (1 - star) / 2, regularity)
-    for star, regularity in itertools.product([0, 1 / 6, 1 / 3, 1 / 2, 1], [0, 0.5, 1])
+    roots.Weights(star, (1 - star) / 2, (1 - star) / 2, *rest)
+    for star, *rest in itertools.product([0, 1 / 3, 2 / 3], [0, 0.5, 1], [0, 1], [0, 0.8, 1.6])
 ]
 
 
@@ -40,13 +40,16 @@ class Case:
         history = cldfasr.reconstruct(lexicon, gold=proto, related=True).history
         self.evidence = evidence = Evidence.of(aligned_sets(history.lexicon, False))
         self.sets, self.votes = evidence.sets, roots.votes(evidence, history.tree, {})
-        sets, expert = self.sets, forms_by_set(lexicon.with_languages([proto]), False)
-        self.known = [tuple(sounds(" ".join(expert.get(key, ())), False)) for key in sets.keys]
+        sets, own = self.sets, lexicon.with_languages([proto])
+        # As in protoforms.py, the expert's first form for a set counts.
+        expert = dict(zip(own.judgments.cognateset[::-1], coded_segments(own)[::-1], strict=True))
+        self.known = [tuple(sounds(expert.get(key, ""), False)) for _, key in sets.keys]
         self.with_gold = np.flatnonzero(list(map(bool, self.known)))
         self.scored = self.with_gold[np.bincount(sets.set_of_witness)[self.with_gold] > 1]
         self.given = np.array(
             [sets.inventory.number.get(x, -1) for x in at_sites(sets, self.known)]
         )
+        self.shipped = self.guesses(roots.Weights())
         self.by_choice = [self.distances(self.guesses(x), self.scored).mean() for x in CHOICES]
 
     def guesses(self, weights):
@@ -66,7 +69,7 @@ class Case:
     def medoid_distance(self):
         sets = self.sets
         reflexes = (
-            {x: sets.segments[x] for x in sets.witness[sets.set_of_witness == k]}
+            {x: sets.segments[x] for x in sorted(sets.witness[sets.set_of_witness == k])}
             for k in self.scored
         )
         pairs = zip(reflexes, self.scored, strict=True)
@@ -86,13 +89,14 @@ def best_weights(cases):
 
 
 def calibrations(cases):
-    """Of sounds and of forms, in which each family weighs the same."""
+    """Of sounds and of forms. A large family weighs no more than a small one."""
 
     def line(pairs):
-        weight = np.concatenate([np.full(len(stated), 300 / len(stated)) for stated, *_ in pairs])
+        sizes = [len(stated) for stated, *_ in pairs]
+        weight = np.repeat(np.divide([300 * WEIGHT[case.group] for case in cases], sizes), sizes)
         return Calibration.fitted(*map(np.concatenate, zip(*pairs, strict=True)), weight)
 
-    of_sounds, of_forms, guesses = [], [], [case.guesses(roots.Votes()) for case in cases]
+    of_sounds, of_forms, guesses = [], [], [case.shipped for case in cases]
     for case, own in zip(cases, guesses, strict=True):
         best, sets = own.sound[:, 0], case.sets
         rows = (
@@ -112,9 +116,9 @@ def calibrations(cases):
 def figures(case, cases):
     others = case.others(cases)
     unseen = case.guesses(best_weights(others))
-    of_sounds, of_forms = calibrations([x for x in others if x.group == SEVEN])
+    of_sounds, of_forms = calibrations(others)
     stated = of_forms(unseen.stated(of_sounds, ~case.sets.inventory.is_tone), unseen.witnesses)
-    left_out, seen = (case.distances(x, case.scored) for x in (unseen, case.guesses(roots.Votes())))
+    left_out, seen = (case.distances(x, case.scored) for x in (unseen, case.shipped))
     exact = (left_out == 0).mean(), stated[case.scored].mean()
     return case.medoid_distance(), seen.mean(), left_out.mean(), *exact
 
@@ -130,7 +134,7 @@ def main(write):
     print_table(header, [[name, *(f"{x:.3f}" for x in row)] for name, *row in rows])
     print(f"\nBest on all families: {best_weights(cases)}")
     if write:
-        lines = calibrations([case for case in cases if case.group == SEVEN])
+        lines = calibrations(cases)
         text = ['"""Written by benchmarks/protoform_weights.py."""', ""]
         text.append("# The calibration of a sound's probability, and of a form's.")
         for name, line in zip(("OF_SOUNDS", "OF_FORMS"), lines, strict=True):

@@ -9,6 +9,7 @@ The sets and the scores are made here from the files, and cldfasr is called as a
 import argparse
 import csv
 import logging
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -204,36 +205,48 @@ def simulated(seeds):
     print_table(["Changes", "Found", "Listed and not simulated"], [counts])
 
 
-def processor_time(function, *arguments, **keywords):
-    start = time.process_time()
-    return function(*arguments, **keywords), time.process_time() - start
+def timed(function, *arguments, **keywords):
+    """The least of three wall times, or one that is long."""
+    times = []
+    while len(times) < 3 and sum(times) < 20:
+        start, found = time.perf_counter(), function(*arguments, **keywords)
+        times.append(time.perf_counter() - start)
+    return found, min(times)
+
+
+def lingrex_alone(name, training):
+    by_lingrex(name, training, held_out_sets(name))
 
 
 def speed(names):
-    """Processor times, after a first call. cldfasr gets all sets, and lingrex those scored."""
+    """cldfasr gets all sets and makes its whole result. lingrex gets the sets that are scored."""
     import cldfasr
 
     rows = []
-    for name in ["carvalhopurus", *(x for x in names or LINGPY_FILES if x != "abvd")]:
+    for name in (x for x in names or LINGPY_FILES if x != "abvd"):
         proto, sets = FAMILIES[name][1], held_out_sets(name)
         with tempfile.TemporaryDirectory() as folder:
-            file = without_held_out(name, folder)
-            found, peer = processor_time(by_lingrex, name, for_lingrex(name, folder), sets)
-            own = processor_time(cldfasr.protoforms, file, learn_from=proto, workers=1)[1]
-            words = processor_time(cldfasr.reconstruct, file, workers=1)[1]
+            file, training = without_held_out(name, folder), for_lingrex(name, folder)
+            found, peer = timed(by_lingrex, name, training, sets)
+            own = [
+                timed(cldfasr.protoforms, file, learn_from=proto, workers=x)[1] for x in (None, 1)
+            ]
+            script = f"import protoforms; protoforms.lingrex_alone({name!r}, {str(training)!r})"
+            script = (
+                f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); {script}"
+            )
+            options = "--learn-from", proto, "--output", Path(folder) / "result"
+            commands = (
+                [sys.executable, "-c", script],
+                [*CLDFBENCH, "asr.protoforms", file, *options],
+            )
+            started = [run_process(words)[0] for words in commands]
         scores = compared({k: (" ".join(x), 1) for k, x in found.items()}, sets, True)
-        figures = (*summed_up(scores)[:2], peer, own, words, peer / own)
-        rows.append([name, *(f"{x:.3f}" for x in figures)])
-    header = [
-        "Data",
-        "lingrex NED",
-        "Exact",
-        "lingrex, s",
-        "cldfasr, s",
-        "Of which classes",
-        "Ratio",
-    ]
-    print_table(header, rows[1:])
+        times = [f"{peer:.2f}", *(f"{x:.2f} ({peer / x:.1f}x)" for x in own), f"{started[0]:.1f}"]
+        times.append(f"{started[1]:.1f} ({started[0] / started[1]:.1f}x)")
+        rows.append([name, f"{summed_up(scores)[0]:.3f}", *times])
+    header = ["lingrex, s", "The function", "On one core", "A lingrex script", "The command"]
+    print_table(["Data", "lingrex NED", *header], rows)
     if "abvd" in names or not names:
         with tempfile.TemporaryDirectory() as folder:
             command = [*CLDFBENCH, "asr.protoforms", DATA / "abvd", "--output", f"{folder}/result"]

@@ -165,7 +165,7 @@ def agreement(work, scale):
         found = mrbayes.read_posterior(folder, Sampling(), language_of)
         own, own_clades = own_runs(characters, int(8000 * scale), as_mrbayes)
         scores = {}
-        for key in own.keys() & theirs.keys():
+        for key in own.keys() & theirs.keys() - {"LnL"}:
             error = math.sqrt(
                 sum(x.var() / sum(map(effective_size, x)) for x in (own[key], theirs[key]))
             )

@@ -11,6 +11,7 @@ from builders import read_csv
 from sound_laws import NEWICK, family, found_changes, row
 
 import cldfasr
+from cldfasr.reconstruction.protoforms import shapes
 from cldfasr.reconstruction.protoforms.calibration import Calibration
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
@@ -109,6 +110,21 @@ def test_evidence_is_passed_as_brute_force_sums_it():
         expected[at] += odds[EDGE, root] * steps[root, inner] * tips
     assert len(sounds) > 3
     assert descent.learn(1) == pytest.approx(expected / expected.sum(), rel=1e-4)
+
+
+def test_shapes_weigh_the_sites_as_brute_force_weighs_the_forms():
+    rows = wordlist(A="p a t ⁵,m u", B="p l a ³,m u n", C="a s ⁵,u")
+    evidence = Evidence.of(aligned_sets(cldfasr.reconstruct(rows).history.lexicon, False))
+    sets, (sounds, start, site_start) = evidence.sets, evidence.candidates
+    kinds, chances = shapes.kinds_of(sets.inventory), np.random.default_rng(0).random(len(sounds))
+    odds, expected = shapes.shape_odds(sets, kinds), np.zeros(len(sounds))
+    for first, after in itertools.pairwise(site_start):
+        for form in itertools.product(*map(range, start[first:after], start[first + 1 :])):
+            own = [0, 0, *(x for x in kinds[sounds[[*form]]] if x >= 0), 0]
+            expected[[*form]] += chances[[*form]].prod() * odds[own[:-2], own[1:-1], own[2:]].prod()
+    assert shapes.well_shaped(sets, evidence.candidates, chances, 1) == pytest.approx(expected)
+    nasal, vowel = kinds[[sets.inventory.number[x] for x in "mu"]]
+    assert odds[0, nasal, vowel] > 1 > odds[0, nasal, nasal]
 
 
 def test_an_ancestor_can_have_a_sound_that_no_daughter_keeps():

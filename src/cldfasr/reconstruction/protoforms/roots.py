@@ -2,7 +2,8 @@
 
 Learning sound laws ends in one of many good answers, and which one turns on where it starts. A
 tree also leans on its root's place, and a star counts close dialects as independent. They err in
-different ways, so their geometric mean is better than any of them.
+different ways, so their geometric mean is better than any of them. It is then drawn towards that
+of the other sites with the same correspondence, and towards words of a likely shape.
 """
 
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from cldfasr.reconstruction.protoforms.branches import CLASSES, Candidates
 from cldfasr.reconstruction.protoforms.descent import Descent
 from cldfasr.reconstruction.protoforms.evidence import Evidence
 from cldfasr.reconstruction.protoforms.sets import neighbours
+from cldfasr.reconstruction.protoforms.shapes import well_shaped
 from cldfasr.sounds.change import ANYWHERE
 from cldfasr.trees.tree import Tree
 
@@ -25,31 +27,45 @@ _STAR_ROUNDS, _TREE_ROUNDS = 4, 6
 _PRIOR, _LEVEL = 2.0, 4.0
 
 
-class Votes(NamedTuple):
-    """The defaults are their weights. `benchmarks/protoform_weights.py` tries others."""
+class Weights(NamedTuple):
+    """Of the four votes, and of what follows. `benchmarks/protoform_weights.py` tries others."""
 
     star: float = 1 / 3
     tree: float = 1 / 3
     tree_with_lengths: float = 1 / 3
     regularity: float = 0.5
+    correspondence: float = 1.0
+    shape: float = 0.8
 
 
 def root_chances(
     evidence: Evidence, tree: Tree, given: Mapping[int, np.ndarray], workers: int | None = None
 ) -> np.ndarray:
     """Of all candidates. `given` has theirs at lower ancestors that are known."""
-    return counted(evidence, votes(evidence, tree, given, workers), Votes())
+    return counted(evidence, votes(evidence, tree, given, workers), Weights())
 
 
-def counted(evidence: Evidence, found: np.ndarray, weights: Votes) -> np.ndarray:
-    odds, site = np.exp(np.array(weights)[:, None] * found).prod(axis=0), evidence.site_of_candidate
-    return odds / np.bincount(site, odds)[site]
+def counted(evidence: Evidence, found: np.ndarray, weights: Weights) -> np.ndarray:
+    (sounds, start, _), site = evidence.candidates, evidence.site_of_candidate
+
+    def shares(odds: np.ndarray) -> np.ndarray:
+        return odds / np.bincount(site, odds)[site]
+
+    own = shares(np.exp((np.array(weights[:4])[:, None] * found).sum(axis=0)))
+    # Sites have one correspondence if the star finds the same sound for them, and the tree too.
+    best, size = (sounds[np.lexsort((-x, site))[start[:-1]]] for x in found[:2]), sounds.max() + 1
+    group = np.unique((next(best) * size + next(best))[site] * size + sounds, return_inverse=True)[
+        1
+    ]
+    pooled = (np.bincount(group, own) / np.bincount(group))[group] + _DOUBT
+    own = shares(own * pooled**weights.correspondence)
+    return shares(well_shaped(evidence.sets, evidence.candidates, own, weights.shape))
 
 
 def votes(
     evidence: Evidence, tree: Tree, given: Mapping[int, np.ndarray], workers: int | None = None
 ) -> np.ndarray:
-    """For each of the Votes, a logarithm for every candidate."""
+    """For each of the four, a logarithm for every candidate."""
     length = tree.length[:-1] if tree.has_lengths else np.ones(len(tree) - 1)
     tasks = [
         lambda: _on_star(evidence),
