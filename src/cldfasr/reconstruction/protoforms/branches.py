@@ -23,6 +23,7 @@ MOST = 20  # candidates at a site
 _PRIOR, _ROOT_PRIOR, _LEVEL = 10.0, 200.0, 12.0
 _LEVELS = 1 + 2 * CLASSES + CLASSES**2
 _TINY = 1e-30
+Index = np.uint32  # Unsigned, so that numba need not test for a count from the end.
 
 
 class Candidates(NamedTuple):
@@ -100,6 +101,43 @@ def _renew_contexts(blocks: Blocks, prior: Prior, beliefs: Beliefs) -> None:
 
 
 @kernel
+def _counts(
+    first: int, after: int, row: np.ndarray, blocks: Blocks, beliefs: Beliefs
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The changes in these blocks, and their counts at each level, also by the old sound alone.
+
+    Only the pairs that occur get a `row`, from 1.
+    """
+    context, change, share = beliefs.context, beliefs.change, beliefs.share
+    begin, end, rows = blocks.cell_start[first], blocks.cell_start[after], 1
+    pairs = np.empty((KEPT * (end - begin) + 1, 2), np.int16)
+    for cell in range(begin, end):
+        for kept in range(KEPT):
+            old, new = change[cell, kept, 0], change[cell, kept, 1]
+            if not row[old, new]:
+                row[old, new], pairs[rows, 0], pairs[rows, 1], rows = rows, old, new, rows + 1
+    of_pair, of_old = np.zeros((rows, _LEVELS)), np.zeros((len(row), _LEVELS))
+    for block in range(first, after):
+        weight = blocks.weight[block]
+        if weight != 0:
+            for cell in range(blocks.cell_start[block], blocks.cell_start[block + 1]):
+                both = 1 + (2 + context[cell, 0]) * CLASSES + context[cell, 1]
+                for kept in range(KEPT):
+                    pair = row[change[cell, kept, 0], change[cell, kept, 1]]
+                    of_pair[pair, both] += weight * share[cell, kept]
+    for pair in range(1, rows):
+        for left in range(CLASSES):
+            for right in range(CLASSES):
+                seen = of_pair[pair, 1 + (2 + left) * CLASSES + right]
+                of_pair[pair, 1 + left] += seen
+                of_pair[pair, 1 + CLASSES + right] += seen
+            of_pair[pair, 0] += of_pair[pair, 1 + left]
+        for level in range(_LEVELS):
+            of_old[pairs[pair, 0], level] += of_pair[pair, level]
+    return pairs[1:rows], of_pair, of_old
+
+
+@kernel(fastmath={"contract", "nnan", "nsz"})
 def _visit(
     node: int,
     is_down: bool,
@@ -115,91 +153,83 @@ def _visit(
     sounds, start, site_start = candidates
     odds, total, positions, _, kind = prior
     is_root, power = node == len(blocks.node_start) - 2, powers[node]
-    # The branch's counts. Only the pairs that occur on it get a row.
-    pairs = change[blocks.cell_start[first] : blocks.cell_start[after]].copy().reshape(-1, 2)
-    rows = 1
-    for at in range(len(pairs)):
-        if not row[pairs[at, 0], pairs[at, 1]]:
-            row[pairs[at, 0], pairs[at, 1]], rows = rows, rows + 1
-    of_pair, of_old = np.zeros((rows, _LEVELS)), np.zeros((len(kind), _LEVELS))
-
-    def count(cell: int, weight: float) -> None:
-        left, right = context[cell, 0], context[cell, 1]
-        for kept in range(KEPT):
-            part = weight * share[cell, kept]
-            if part != 0:
-                old = change[cell, kept, 0]
-                pair = row[old, change[cell, kept, 1]]
-                both = 1 + (2 + left) * CLASSES + right
-                for level in (0, 1 + left, 1 + CLASSES + right, both):
-                    of_pair[pair, level] += part
-                    of_old[old, level] += part
-
-    for block in range(first, after):
-        for cell in range(blocks.cell_start[block], blocks.cell_start[block + 1]):
-            count(cell, blocks.weight[block])
-
+    pairs, of_pair, of_old = _counts(first, after, row, blocks, beliefs)
     joint, (message, belief) = np.empty((MOST, MOST)), np.empty((2, MOST))
     new_change, new_share = np.zeros((KEPT, 2), np.int16), np.zeros(KEPT)
-    changed, stayed = np.zeros(KINDS), np.zeros(KINDS)
+    changed, stayed, own_share = np.zeros(KINDS), np.zeros(KINDS), np.zeros(KEPT)
     for block in range(first, after):
         k, weight, fixed_by = blocks.of_set[block], blocks.weight[block], blocks.fixed_by[block]
         own = blocks.belief_start[block] - start[site_start[k]]
         above = blocks.belief_start[blocks.above[block]] - start[site_start[k]]
         is_tip = blocks.belief_start[block] == blocks.belief_start[block + 1]
         for site in range(site_start[k], site_start[k + 1]):
-            cell, at = blocks.cell_start[block] + site - site_start[k], start[site]
+            cell, at = Index(blocks.cell_start[block] + site - site_start[k]), start[site]
             size = start[site + 1] - at
             olds, news = 1 if is_root else size, 1 if is_tip else size
             if fixed_by >= 0:
                 for j in range(news):
-                    value[own + at + j] = given[fixed_by, at + j]
+                    value[Index(own + at + j)] = given[fixed_by, at + j]
             if size == 1 and (not is_down or share[cell, 0] == 1):
                 if is_down and not is_root:
-                    old = sounds[at]
+                    old = Index(sounds[at])
                     stayed[kind[old]] += weight * total[0, old]
                 continue
             left, right = context[cell, 0], context[cell, 1]
-            levels = 1 + left, 1 + CLASSES + right, 1 + (2 + left) * CLASSES + right
-            position = positions[left, right]
-            count(cell, -weight)  # No site is evidence for itself.
+            levels = (
+                Index(1 + left),
+                Index(1 + CLASSES + right),
+                Index(1 + (2 + left) * CLASSES + right),
+            )
+            position = Index(positions[left, right])
             for i in range(olds):
-                old = EDGE if is_root else sounds[at + i]
+                old = Index(EDGE if is_root else sounds[Index(at + i)])
+                itself = 0.0  # No site is evidence for itself.
+                for kept in range(KEPT):
+                    own_share[kept] = weight * share[cell, kept] * (change[cell, kept, 0] == old)
+                    itself += own_share[kept]
                 # The four levels are linear in the counts, so each count has one factor.
-                by_both = 1 / (of_old[old, levels[2]] + _LEVEL)
-                by_left = 0.5 * _LEVEL * by_both / (of_old[old, levels[0]] + _LEVEL)
-                by_right = 0.5 * _LEVEL * by_both / (of_old[old, levels[1]] + _LEVEL)
+                by_both = 1 / (of_old[old, levels[2]] + _LEVEL - itself)
+                by_left = 0.5 * _LEVEL * by_both / (of_old[old, levels[0]] + _LEVEL - itself)
+                by_right = 0.5 * _LEVEL * by_both / (of_old[old, levels[1]] + _LEVEL - itself)
                 pull = _ROOT_PRIOR if is_root else _PRIOR
-                by_all = _LEVEL * (by_left + by_right) / (of_old[old, 0] + pull)
+                by_all = _LEVEL * (by_left + by_right) / (of_old[old, 0] + pull - itself)
                 speed = rate[node, kind[old]]
                 by_prior = pull * by_all / (1 - is_root + speed * total[position, old])
-                message[i] = _TINY
+                message[i], by_any = _TINY, by_all + by_left + by_right + by_both
                 for j in range(news):
-                    new = best[cell] if is_tip else sounds[at + j]
+                    new = Index(best[cell] if is_tip else sounds[Index(at + j)])
                     p = by_prior * (1.0 if old == new else speed * odds[position, old, new])
-                    pair = row[old, new]
-                    if pair:
-                        seen = by_all * of_pair[pair, 0] + by_left * of_pair[pair, levels[0]]
-                        seen += by_right * of_pair[pair, levels[1]]
-                        p += max(seen + by_both * of_pair[pair, levels[2]], 0.0)
-                    joint[i, j] = p if is_tip else p * value[own + at + j]
+                    pair, itself = Index(row[old, new]), 0.0
+                    for kept in range(KEPT):
+                        itself += own_share[kept] * (change[cell, kept, 1] == new)
+                    seen = by_all * of_pair[pair, 0] + by_left * of_pair[pair, levels[0]]
+                    seen += by_right * of_pair[pair, levels[1]] + by_both * of_pair[pair, levels[2]]
+                    p += max(seen - itself * by_any, 0.0)
+                    joint[i, j] = p if is_tip else p * value[Index(own + at + j)]
                     message[i] += joint[i, j]
-            count(cell, weight)
 
             if not is_down:
                 top = 0.0
                 for i in range(olds):
-                    value[above + at + i] *= message[i] if power == 1 else message[i] ** power
-                    top = max(top, value[above + at + i])
+                    value[Index(above + at + i)] *= (
+                        message[i] if power == 1 else message[i] ** power
+                    )
+                    top = max(top, value[Index(above + at + i)])
                 for i in range(olds):
-                    value[above + at + i] = max(value[above + at + i] / top, _TINY)
+                    value[Index(above + at + i)] = max(value[Index(above + at + i)] / top, _TINY)
                 continue
-            new_share[:], belief[:news] = 0, 0
+            for kept in range(KEPT):
+                new_share[kept] = 0
+            for j in range(news):
+                belief[j] = 0
             for i in range(olds):
-                old = EDGE if is_root else sounds[at + i]
-                scale = (1.0 if is_root else value[above + at + i]) / message[i]
+                old = Index(EDGE if is_root else sounds[Index(at + i)])
+                scale = (1.0 if is_root else value[Index(above + at + i)]) / message[i]
                 for j in range(news):
-                    new, p = best[cell] if is_tip else sounds[at + j], scale * joint[i, j]
+                    new, p = (
+                        Index(best[cell] if is_tip else sounds[Index(at + j)]),
+                        scale * joint[i, j],
+                    )
                     if is_root and fixed_by >= 0:
                         p = given[fixed_by, at + j]
                     belief[j] += p
@@ -214,12 +244,13 @@ def _visit(
                     if p > new_share[least]:
                         new_change[least, 0], new_change[least, 1], new_share[least] = old, new, p
             for kept in range(KEPT):
-                change[cell, kept, 0], change[cell, kept, 1] = new_change[kept]
+                change[cell, kept, 0] = new_change[kept, 0]
+                change[cell, kept, 1] = new_change[kept, 1]
                 share[cell, kept] = new_share[kept]
             if not is_tip:
                 top = -1.0
                 for j in range(news):
-                    value[own + at + j] = belief[j]
+                    value[Index(own + at + j)] = belief[j]
                     if belief[j] > top:
                         top, best[cell] = belief[j], sounds[at + j]
     for at in range(len(pairs)):
