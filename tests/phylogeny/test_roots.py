@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import zlib
 
 import numpy as np
 import pytest
@@ -122,6 +123,19 @@ def test_the_root_and_its_rivals_are_shown_and_stored(command, tmp_path, name):
     assert f"({chances[1]:.2f})" in (tmp_path / "result" / "report.html").read_text("utf-8")
     command(name, "--example", "--outgroup", "Romanian", "--output", tmp_path / "result")
     assert "Root_Probability" not in read_csv(tmp_path / "result" / "languages.csv")[0]
+
+
+def test_forms_are_used_even_if_they_are_fewer_than_their_morphemes(tmp_path):
+    truth = parse_newick("(((a:3,b:3):3,c:6):3,(d:4,e:4):5);")
+    lines = ["ID\tDOCULECT\tCONCEPT\tFORM\tCOGIDS"]
+    for row in worn_words(truth):
+        sets = " ".join(f"{zlib.crc32(row['Concept'].encode()) % 999 + 1}{x}" for x in range(6))
+        lines.append(
+            "\t".join([str(len(lines)), row["Language"], row["Concept"], row["Form"], sets])
+        )
+    (tmp_path / "words.tsv").write_text("\n".join(lines), encoding="utf-8")
+    result = reconstruct(tmp_path / "words.tsv")
+    assert "from the forms and the cognates" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize("form", [lambda row: row["Cognacy"], lambda _: "字"])

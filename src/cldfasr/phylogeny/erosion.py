@@ -17,6 +17,7 @@ from cldfasr.sounds.transcription import SOUNDS, VOWELS
 from cldfasr.trees.source import spread
 
 _REFERENCES = 100  # lists with which all are compared
+_WORDS_AT_ONCE = 100
 _IS_CONSONANT = np.array([sound not in VOWELS for sound in SOUNDS])
 
 
@@ -48,13 +49,18 @@ def _compared(
     matches, surplus = np.zeros((len(languages), len(references))), np.zeros(len(languages))
     scoring, is_reference = published().scoring(), column[row] >= 0
     order, each = np.argsort(concept, stable=True), np.eye(len(references), dtype="f4")
-    for own in np.split(order, np.flatnonzero(np.diff(concept[order])) + 1):
+    # The concepts of a small family are scored several at a time.
+    part = np.searchsorted(concept[order], concept[order]) // _WORDS_AT_ONCE
+    for own in np.split(order, np.flatnonzero(np.diff(part)) + 1):
         if not len(others := own[is_reference[own]]):
             continue
-        words, of_own = np.unique(word[own], return_inverse=True)
+        keys, of_own = np.unique(concept[own] * len(lists.words) + word[own], return_inverse=True)
+        meaning, words = np.divmod(keys, len(lists.words))
+        distinct, of_key = np.unique(words, return_inverse=True)
         lanes = np.resize(word[others], -(-len(others) // LANES) * LANES)
-        table = score_table(lists, words, lanes, scoring) > 0
-        alike = table.transpose(1, 0, 2).reshape(len(words), -1)[:, : len(others)].astype("f4")
+        table = score_table(lists, distinct, lanes, scoring) > 0
+        alike = table.transpose(1, 0, 2).reshape(len(distinct), -1)[of_key, : len(others)]
+        alike = (alike & (meaning[:, None] == concept[others])).astype("f4")
         by_reference = alike @ each[column[row[others]]]
         np.add.at(matches, row[own], by_reference.astype(float)[of_own])
         more = alike.sum(axis=1) * consonants[words] - alike @ consonants[word[others]]

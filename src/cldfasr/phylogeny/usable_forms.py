@@ -54,7 +54,16 @@ class Wordlist:
             return None
         # Forms that are the same throughout each set are the sets' names, or say no more.
         distinct = len(np.unique(lists.concept * len(lists.words) + lists.word))
-        return lists if distinct > self.characters.class_count else None
+        return lists if distinct > self._codings else None
+
+    @property
+    def _codings(self) -> int:
+        """How many ways forms are coded in. Each compound of partial cognates is one."""
+        characters, form = self.characters, self.lexicon.judgments.form
+        codes = np.random.default_rng(0).integers(2**52, size=characters.class_count)
+        of_form = np.zeros(len(self.lexicon.forms), dtype=np.int64)
+        np.add.at(of_form, form, codes[characters.observed_class])
+        return len(np.unique(of_form[form]))
 
     def joining(self, workers: int | None) -> tuple[WordJoining | CognateJoining, str]:
         """The best estimator that the data allow, and what it works from."""

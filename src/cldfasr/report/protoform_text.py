@@ -7,8 +7,8 @@ def protoform_sentences(found: ProtoForms | None) -> list[str]:
     if not found:
         return []
     sentences = [
-        "The words of each cognate set were aligned, unless the dataset aligned them. Sound "
-        "changes were learned for each branch from all sets together, in the context of the "
+        "The words of each cognate set were aligned, starting from any alignments in the dataset. "
+        "Sound changes were learned for each branch from all sets together, in the context of the "
         "neighbouring sounds and from a prior over phonetic features. The ancestors’ forms were "
         "inferred with them."
     ]
