@@ -1,12 +1,14 @@
 """Two habits of the libraries that cost a short run much of its time."""
 
 import contextlib
+import functools
 import gc
 from collections.abc import Iterator
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 _SELDOM = 1_000_000  # new objects between two searches for garbage
+_controller = functools.cache(ThreadpoolController)  # Finding the libraries takes a while.
 
 
 @contextlib.contextmanager
@@ -22,7 +24,7 @@ def without_overheads() -> Iterator[None]:
         return
     gc.set_threshold(_SELDOM)
     try:
-        with threadpool_limits(1, "blas"):
+        with _controller().limit(limits=1, user_api="blas"):
             yield
     finally:
         gc.set_threshold(*thresholds)

@@ -97,7 +97,7 @@ class BinaryModel:
             sum, zip(*over_concepts(of_concepts, characters, workers), strict=True)
         )
         by_log_amount = by_amount * amounts
-        by_shape = by_log_amount.sum(axis=0) @ rates_by_shape(self.shape)
+        by_shape = by_log_amount.sum(axis=0) @ self._by_shape
         return log, by_log_amount.sum(axis=1), np.array([by_log_amount.sum(), by_shape, by_ones])
 
     def fitted(
@@ -118,7 +118,8 @@ class BinaryModel:
             return replace(self, **dict(zip(names, np.exp(point).tolist(), strict=False)))
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-            results = [model_at(point).log_likelihood(characters, tree, workers) for tree in trees]
+            model = model_at(point)
+            results = [model.log_likelihood(characters, tree, workers) for tree in trees]
             totals = np.sum([(log, *slopes[:free]) for log, _, slopes in results], axis=0)
             away = point - np.log([self.rate, self.shape, self.ones][:free])
             totals -= len(trees) * pull * np.append(away @ away / 2, away)
@@ -138,6 +139,10 @@ class BinaryModel:
     @cached_property
     def _rates(self) -> np.ndarray:
         return gamma_rates(self.shape)
+
+    @cached_property
+    def _by_shape(self) -> np.ndarray:
+        return rates_by_shape(self.shape)
 
     def _scaled(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For concepts with so many classes: their relative rates, and their `ones`."""

@@ -98,7 +98,9 @@ def _put(
 
 
 def trees_at_once(languages: int, workers: int | None) -> int:
-    """As many as half the free memory holds."""
+    """As many as half the free memory holds. Small trees would only wait for the GIL."""
+    if languages < 64:
+        return 1
     size = _BYTES_A_CELL * languages**2
     require_memory(size, f"Trees of {languages:,} languages")
     return min(worker_count(workers), max(free_memory() // (2 * size), 1))

@@ -26,7 +26,7 @@ def antiquity(tree: Tree, missed: np.ndarray | float = 0) -> np.ndarray:
 
 def form_diversity(lexicon: Lexicon, characters: Characters) -> np.ndarray:
     """For each class, how much more its forms differ than is usual: young words look alike."""
-    spelled = text_array(map(spelled_sounds, lexicon.forms.form[lexicon.judgments.form].tolist()))
+    spelled = text_array(map(spelled_sounds, lexicon.forms.form.tolist()))[lexicon.judgments.form]
     rows, count = np.flatnonzero(spelled != ""), characters.class_count
     of_class = characters.observed_class[rows]
     members = np.bincount(of_class, minlength=count)

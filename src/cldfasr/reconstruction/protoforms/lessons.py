@@ -8,7 +8,7 @@ from cldfasr._util.errors import InputError
 from cldfasr._util.runs import joined_runs, numbered
 from cldfasr.io.tables import blank_array, text_array
 from cldfasr.lexicon.model import Lexicon
-from cldfasr.reconstruction.protoforms.guesses import Spellings, segments_of
+from cldfasr.reconstruction.protoforms.guesses import Spellings
 from cldfasr.reconstruction.protoforms.learning import FOLDS, at_sites, learn
 from cldfasr.reconstruction.protoforms.sets import AlignedSets, Word, aligned_sets
 from cldfasr.reconstruction.protoforms.teacher import Teacher, forms_by_set
@@ -57,7 +57,7 @@ def lessons(
     )
     of_set, is_given = np.array([number[key] for key in others.keys]), np.array([*map(bool, known)])
     rows = joined_runs(learned.sets.inventory.sounds, learned.given, others.site_start)
-    texts = text_array(segments_of([*word]) for word in known)
+    texts = text_array([" ".join(word).replace(".", " ") for word in known])
     each, unseen = np.arange(len(known) + 1), learned.spellings.best
     as_given = Spellings(each, texts, np.ones(len(known)), text_array(rows), blank_array(len(rows)))
     forms = learned.spellings.followed_by(as_given).take(each[:-1] + len(known) * is_given)
