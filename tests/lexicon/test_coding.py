@@ -140,7 +140,7 @@ def test_judgments_without_words_stay(sheet):
 def test_partial_cognacy_gives_morphemes(sheet):
     header = "Language,Concept,Segments,Partial_Cognacy"
     lexicon = sheet(header, "A,c,m.j a + t o,1 2", "B,c,k u + t u,0 2")
-    assert coded_segments(lexicon, range(3)) == ["m.j a", "t o", "t u"]
+    assert coded_segments(lexicon) == ["m.j a", "t o", "t u"]
     assert list(lexicon.forms.form) == ["mja+to", "ku+tu"]
 
 
@@ -228,7 +228,7 @@ def test_crossandean_has_loans_and_two_levels_of_cognacy(data):
     assert words.forms.loan.sum() == 227 and not any(words.judgments.segment_slice)
     assert any("--ref Partial_Cognacy" in note for note in words.notes)
     parts = load_lexicon(data / "lexibank/crossandean", Reading("Partial_Cognacy"))
-    assert "t i j a" in coded_segments(parts, np.flatnonzero(parts.judgments.cognateset == "5715"))
+    assert "t i j a" in np.array(coded_segments(parts))[parts.judgments.cognateset == "5715"]
 
 
 @pytest.mark.parametrize(("ref", "column"), [(None, "Broad"), ("fine", "Fine")])

@@ -145,7 +145,9 @@ def everything():
     return reconstruction.states(), tree.newick, supports, tree.distances.values.tolist()
 
 
-def test_a_cluster_gives_the_local_result(dask):
+def test_a_cluster_gives_the_local_result(dask, monkeypatch):
+    monkeypatch.setattr("cldfasr.reconstruction.states._MOST_CLASSES", 2)
+
     def tasks_run():
         return dask.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
 
