@@ -241,7 +241,7 @@ MOVES = {
     "reroot": _each_node(reroot),
     "shift": _shifts,
     "glide": lambda mover: [mover.glide() for _ in range(3)],
-    "jump": lambda mover: [mover.jump() for _ in range(4)],
+    "jump": Mover.jump,
     "cycle": lambda mover: mover.cycle(10),
 }
 

@@ -35,7 +35,8 @@ from cldfasr.phylogeny.sampler.tour import tour
 # The shares of accepted proposals that tuning aims at.
 _JUMP_SHARE, _RESIZE_SHARE, _LINE_SHARE, _GLIDE_SHARE = 0.25, 0.6, 0.44, 0.65
 _LONGEST_STEP = 5.0
-_MEASURED = 0.2  # the share of the tuning cycles that measure the curvature
+_GLIDING, JUMPS = 0.5, 3  # the share of the cycles that end in a glide, and the tries of the others
+_MEASURED = 0.3  # the share of the tuning glides that measure the curvature
 
 
 @dataclass(eq=False)
@@ -95,8 +96,10 @@ class Mover:
         """With a gain, the steps are tuned, and the chain is no sample yet."""
         self.move_branches(turns, gain)
         self.move_ages(gain)
-        self.glide(gain)
-        self.jump(gain)
+        if self.chain.rng.random() < _GLIDING:
+            self.glide(gain)
+        else:
+            self.jump(gain)
 
     def move_branches(self, turns: int, gain: float = 0.0) -> None:
         chain, pools, ones = self.chain, self.model.pools, expit(self.chain.theta[ONES])
@@ -117,11 +120,11 @@ class Mover:
         chain.steps = (chain.steps + gain * (shares - _LINE_SHARE)).clip(
             max=math.log(_LONGEST_STEP)
         )
+        self.target = Target(self.model, chain.nodes)
 
     @np.errstate(all="ignore")  # A step that overflows is refused.
     def glide(self, gain: float = 0.0) -> None:
         chain, rng = self.chain, self.chain.rng
-        self.target = Target(self.model, chain.nodes)
         glider = Glider(self.target, chain.nodes, chain.theta, chain.strictness)
         if gain and rng.random() < _MEASURED and (found := glider.measured()):
             chain.curvature = chain.curvature + min(3 * gain, 1) * (found[0] - chain.curvature)
@@ -143,15 +146,17 @@ class Mover:
         It moves `igrvar` where the data say little, which a glide cannot.
         """
         chain, process = self.chain, self.model.process
-        step = chain.jump @ (normal := chain.rng.standard_normal(len(chain.jump)))
-        nodes, theta, jacobian = jumped(chain.nodes, chain.theta, process, step)
-        prior, pruned = log_prior(nodes, theta, process), self.target.pruned(nodes, theta)
-        chance = _chance(prior + pruned.log - self.log_prior - self.pruned.log + jacobian)
-        if chain.rng.random() < chance:
-            chain.nodes, chain.theta, self.log_prior, self.pruned = nodes, theta, prior, pruned
-        if gain:
-            growth = math.sqrt(1 + min(16 * gain, 2) * (chance - _JUMP_SHARE)) - 1
-            chain.jump += growth * np.outer(step, normal) / (normal @ normal)
+        self._evaluate()
+        for normal in chain.rng.standard_normal((JUMPS, len(chain.jump))):
+            step = chain.jump @ normal
+            nodes, theta, jacobian = jumped(chain.nodes, chain.theta, process, step)
+            prior, pruned = log_prior(nodes, theta, process), self.target.pruned(nodes, theta)
+            chance = _chance(prior + pruned.log - self.log_prior - self.pruned.log + jacobian)
+            if chain.rng.random() < chance:
+                chain.nodes, chain.theta, self.log_prior, self.pruned = nodes, theta, prior, pruned
+            if gain:
+                growth = math.sqrt(1 + min(12 * gain, 2) * (chance - _JUMP_SHARE)) - 1
+                chain.jump += growth * np.outer(step, normal) / (normal @ normal)
 
     def _evaluate(self, pruned: Pruned | None = None) -> None:
         nodes, theta = self.chain.nodes, self.chain.theta

@@ -12,8 +12,9 @@ from cldfasr.phylogeny.sampler.target import Target
 
 LEAPS = 4  # of a glide
 _SIZE = len(SHARED)
-# The shared parameters have a spread of about 1 / 3.3 in a point, like its other coordinates.
-_SHARED_SPEED = 3.3
+# The stiffest of many branches sets the size of a step. The shared parameters need not wait for
+# it: they go up to this many times faster, for at most so many standard deviations a step.
+_FASTEST, _SHARED_STEP = 12.0, 0.6
 _LEAST_CURVATURE = 3.0
 _LEAST_STRICTNESS = 1e-3
 
@@ -40,7 +41,7 @@ class Glider:
     ) -> tuple[Spot | None, float]:
         """Where leapfrog steps lead from the start, and the log of the odds to accept that."""
         stiffness = np.linalg.cholesky(curvature + _LEAST_CURVATURE * np.eye(_SIZE))
-        turn = np.linalg.inv(stiffness) * _SHARED_SPEED
+        turn = np.linalg.inv(stiffness) * min(_FASTEST, _SHARED_STEP / step)
 
         def turned(vector: np.ndarray, by: np.ndarray) -> np.ndarray:
             return np.concatenate([by @ vector[:_SIZE], vector[_SIZE:]])
