@@ -11,12 +11,12 @@ import csv
 import logging
 import sys
 import tempfile
-import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measure import CLDFBENCH, DATA, print_table, run_process
+from measure import CLDFBENCH, DATA, best_time, print_table, run_process
 from rapidfuzz.distance import Levenshtein
 
 FAMILIES = {
@@ -205,13 +205,12 @@ def simulated(seeds):
     print_table(["Changes", "Found", "Listed and not simulated"], [counts])
 
 
-def timed(function, *arguments, **keywords):
-    """The least of three wall times, or one that is long."""
-    times = []
-    while len(times) < 3 and sum(times) < 20:
-        start, found = time.perf_counter(), function(*arguments, **keywords)
-        times.append(time.perf_counter() - start)
-    return found, min(times)
+def timed(*functions):
+    """Their least wall times. They take turns, so that a slow spell of the machine meets all."""
+    rounds = []
+    while len(rounds) < 7 and np.sum(rounds) < 20:
+        rounds.append([best_time(function, 1) for function in functions])
+    return np.min(rounds, axis=0)
 
 
 def lingrex_alone(name, training):
@@ -227,10 +226,9 @@ def speed(names):
         proto, sets = FAMILIES[name][1], held_out_sets(name)
         with tempfile.TemporaryDirectory() as folder:
             file, training = without_held_out(name, folder), for_lingrex(name, folder)
-            found, peer = timed(by_lingrex, name, training, sets)
-            own = [
-                timed(cldfasr.protoforms, file, learn_from=proto, workers=x)[1] for x in (None, 1)
-            ]
+            found, ours = {}, partial(cldfasr.protoforms, file, learn_from=proto)
+            theirs = partial(by_lingrex, name, training, sets)
+            peer, *own = timed(lambda: found.update(theirs()), ours, partial(ours, workers=1))  # noqa: B023
             script = f"import protoforms; protoforms.lingrex_alone({name!r}, {str(training)!r})"
             script = (
                 f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); {script}"

@@ -38,13 +38,13 @@ class History:
     @cached_property
     def selected_words(self) -> AncestralWords:
         """One for each selected row of the states."""
-        return self.stored_words or self._typical_words(np.flatnonzero(self.states.selected))
+        return self.stored_words or self.typical_words(np.flatnonzero(self.states.selected))
 
     def forms(self, rows: np.ndarray) -> np.ndarray:
         """The word that stands for each of these rows of the states."""
         forms, is_selected = np.empty(len(rows), dtype=object), self.states.selected[rows]
         forms[is_selected] = self.selected_words.form[self._selected_before[rows[is_selected]]]
-        forms[~is_selected] = self._typical_words(rows[~is_selected]).form
+        forms[~is_selected] = self.typical_words(rows[~is_selected]).form
         return forms
 
     def class_ids(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +61,7 @@ class History:
     def _typical(self) -> TypicalWords:
         return TypicalWords(self.lexicon, self.characters, self.tree, self.nodes)
 
-    def _typical_words(self, rows: np.ndarray) -> AncestralWords:
+    def typical_words(self, rows: np.ndarray) -> AncestralWords:
         return self._typical.at(self.states.node[rows], self.states.of_class[rows])
 
 

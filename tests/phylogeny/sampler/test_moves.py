@@ -49,9 +49,9 @@ def test_a_glide_without_its_jacobian_would_be_noticed(monkeypatch):
 
 def test_one_long_chain_finds_the_whole_prior():
     known, rng = CASES["dated tips and clades"], np.random.default_rng(0)
-    draws = list(prior_draws(known, 600, rng))
+    draws = list(prior_draws(known, 1200, rng))
     mover, chain = mover_at(known, *draws[0], None, rng, pull=1.0), []
-    for _ in range(2000):
+    for _ in range(4000):
         mover.cycle(10)
         chain.append(mover.chain.nodes.copy())
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cldfasr._util.runs import as_rows, runs_of
-from cldfasr.io.tables import text_array
+from cldfasr.io.tables import blank_array, text_array
 from cldfasr.lexicon.selection import Selected
 from cldfasr.phylogeny.inference import WordsOnTrees
 from cldfasr.reconstruction.gold import Gold
@@ -132,9 +132,13 @@ def _starred(
     history: History, sets: AlignedSets, forms_at: Callable[[np.ndarray, np.ndarray], Spellings]
 ) -> AncestralWords:
     """The wordlist's own root forms stay, and so do the reflexes of sets without sounds."""
-    words = AncestralWords(*(column.copy() for column in history.selected_words))
     places = selected_places(history, sets)
-    rows = np.flatnonzero((places.of_set >= 0) & (words.reflex >= 0))
+    count, is_spoken = len(places.node), places.of_set >= 0
+    words = AncestralWords(blank_array(count), blank_array(count), np.zeros(count, dtype=int))
+    if len(rows := np.flatnonzero(~is_spoken | bool(history.lexicon.root_forms))):
+        typical = history.typical_words(np.flatnonzero(history.states.selected)[rows])
+        words.form[rows], words.segments[rows], words.reflex[rows] = typical
+    rows = np.flatnonzero(is_spoken & (words.reflex >= 0))
     words.segments[rows] = segments = forms_at(places.node[rows], places.of_set[rows]).best.segments
     words.form[rows] = text_array(["*" + text.replace(" ", "") for text in segments.tolist()])
     words.reflex[rows] = COMPUTED
