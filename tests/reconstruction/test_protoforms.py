@@ -351,3 +351,11 @@ def test_forms_that_are_not_phonetic_are_refused(word):
     rows = [row(x, 1, [word]) | {"Segments": ""} for x in "ABC"]
     with pytest.raises(cldfasr.InputError, match=f"not phonetic, such as '{word}'"):
         run(rows, "(A,B,C);")
+
+
+@pytest.mark.parametrize(("languages", "losing"), [("AB", "B"), ("ABC", "C"), ("ABC", "BC")])
+def test_a_sound_that_is_regularly_lost_goes_back_to_the_root(languages, losing):
+    words = ",".join(f"{a} {v} {b} a" for a in "hptkm" for v in "aiu" for b in "ln")
+    own = {x: words.replace("h ", "") if x in losing else words for x in languages}
+    found = best(cldfasr.protoforms(wordlist(**own)), "root")
+    assert [found[str(k)] for k in range(1, 31)] == words.split(",")
