@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cldfasr._util.errors import no_effect
 from cldfasr._util.runs import as_rows, runs_of
 from cldfasr.io.tables import blank_array, text_array
 from cldfasr.lexicon.selection import Selected
@@ -44,6 +45,8 @@ def with_protoforms(
 ) -> tuple[History, ProtoForms, list[str]]:
     """The history gains segments, alignments and starred forms. The last are notes."""
     (lexicon, notes), tree = with_segments(history.lexicon), history.tree
+    if keep_alignments and not any(lexicon.judgments.alignment):
+        raise no_effect("keep_alignments", "a wordlist with alignments")
     how = (by_concept := is_numbered_by_concept(lexicon)), keep_alignments
     sets = aligned_sets(lexicon, *how)
     learned = teacher and lessons(teacher, lexicon, sets, *how, seed, workers)
@@ -82,7 +85,7 @@ def with_protoforms(
     rows = _rows(where, forms_at(places.node, places.of_set), places.basis)
     changes = regularity.changes(descent, ids.tolist())
     found = ProtoForms(rows, correspondences, changes, irregular, [], ids[top])
-    lexicon, of_alignments = with_alignments(lexicon, sets, keep_alignments)
+    lexicon, of_alignments = with_alignments(lexicon, sets)
     notes += of_alignments
     if teacher and learned:
         found = _with_lessons(found, teacher, learned, names)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cldfasr._util.errors import no_effect, some
+from cldfasr._util.errors import some
 from cldfasr._util.runs import numbered, taken_runs
 from cldfasr.alignment.multiple import written_rows
 from cldfasr.alignment.profiles import UNPLACED
@@ -13,13 +13,9 @@ from cldfasr.lexicon.model import Lexicon
 from cldfasr.reconstruction.protoforms.sets import AlignedSets
 
 
-def with_alignments(
-    lexicon: Lexicon, sets: AlignedSets, keep_given: bool
-) -> tuple[Lexicon, list[str]]:
+def with_alignments(lexicon: Lexicon, sets: AlignedSets) -> tuple[Lexicon, list[str]]:
     """A set whose own alignment is whole, and was not improved, keeps its rows. Also notes."""
     judgments, of_set, words = lexicon.judgments, sets.set_of_judgment, sets.words
-    if keep_given and not any(judgments.alignment):
-        raise no_effect("keep_alignments", "a wordlist with alignments")
     is_new = np.bincount(words.set_of_word()[words.word_of_sound()], sets.sites != sets.given_sites)
     is_new += np.bincount(of_set + 1, judgments.alignment == "")[1:]
     rows = np.flatnonzero(np.append((is_new > 0) | sets.is_split, False)[of_set])
