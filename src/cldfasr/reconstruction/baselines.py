@@ -32,7 +32,7 @@ def subfamily(data: WordsOnTrees, subfamilies: str | None = None) -> Scorer:
     subfamily_of = _subfamilies(data.lexicon, subfamilies)
     tree, names = forest.summary, np.array(subfamily_of, dtype=str)
     groups = [names == name for name in sorted(set(subfamily_of) - {""})]
-    members = np.array(groups, dtype=bool).reshape(-1, len(names)).T
+    members = np.array(groups, dtype=bool).reshape(-1, len(characters.languages)).T
     spanned = np.count_nonzero(forest.counts_below(members), axis=1)
 
     def scores(block: Block) -> np.ndarray:
